@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.22)
+project(clgauge VERSION 0.1.0 LANGUAGES C DESCRIPTION "Benchmark and regression harness for OpenCL")
+
+option(CLGAUGE_WERROR "Treat compiler warnings as errors" OFF)
+option(CLGAUGE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gio-unix-2.0>=2.72 jansson lua5.4 sqlite3 libcurl OpenCL)
+
+add_compile_definitions(
+  _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120 CLGAUGE_VERSION="${PROJECT_VERSION}"
+  GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    $<$<BOOL:${CLGAUGE_WERROR}>:-Werror>)
+# Each executable keeps only the libraries that it calls: no OpenCL in clgauge, no SQLite or libcurl in the
+# worker, whose start-up is paid once a round.
+add_link_options(LINKER:--as-needed)
+if(CLGAUGE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/layer/[^/]*$|/main\\.c$")
+add_library(core STATIC ${core_sources})
+target_include_directories(core PUBLIC src)
+target_link_libraries(core PUBLIC PkgConfig::LIBRARIES m)
+
+add_executable(clgauge src/cli/main.c)
+target_link_libraries(clgauge PRIVATE core)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,5 @@
+#include <stdio.h>
+
+int main(void) {
+    return puts("clgauge " CLGAUGE_VERSION) < 0;
+}

@@ -1,0 +1,117 @@
+#include "measure/run.h"
+
+#include <math.h>
+
+const char *const METRIC_NAMES[] = {"device", "wall", NULL};
+const char *const RUN_KIND_NAMES[] = {"run", "compare", "check", "unpaired", NULL};
+
+static const Result NO_RESULT = {{{NAN, NAN}, {NAN, NAN}}, NAN, NAN, NAN, VERDICT_NONE, NULL};
+
+static void round_free(gpointer data) {
+    Round *round = data;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            g_array_unref(round->samples_ns[side][metric]);
+    g_free(round);
+}
+
+static void phase_free(gpointer data) {
+    Phase *phase = data;
+    g_free(phase->name);
+    g_free(phase->result.note);
+    g_free(phase);
+}
+
+static void row_free(gpointer data) {
+    Row *row = data;
+    g_free(row->name);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        g_free(row->results[metric].note);
+    g_ptr_array_unref(row->rounds);
+    g_ptr_array_unref(row->phases);
+    g_free(row);
+}
+
+static void provenance_clear(Provenance *side) {
+    g_free(side->label);
+    g_free(side->commit);
+    g_free(side->source_hash);
+    g_free(side->options);
+    g_free(side->device);
+    g_free(side->runtime);
+    g_free(side->driver);
+    g_strfreev(side->environment);
+}
+
+static void free_check(gpointer check) {
+    check_free(check);
+}
+
+Run *run_new(RunKind kind) {
+    Run *run = g_new0(Run, 1);
+    run->kind = kind;
+    run->rows = g_ptr_array_new_with_free_func(row_free);
+    run->checks = g_ptr_array_new_with_free_func(free_check);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        run->sides[side].environment = g_new0(char *, 1);
+    return run;
+}
+
+void run_free(Run *run) {
+    g_free(run->key);
+    g_free(run->started_at);
+    g_free(run->version);
+    g_free(run->host);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        provenance_clear(&run->sides[side]);
+    g_ptr_array_unref(run->rows);
+    g_ptr_array_unref(run->checks);
+    g_free(run);
+}
+
+Row *run_add_row(Run *run, const char *name) {
+    Row *row = g_new0(Row, 1);
+    row->name = g_strdup(name);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        row->results[metric] = NO_RESULT;
+    row->rounds = g_ptr_array_new_with_free_func(round_free);
+    row->phases = g_ptr_array_new_with_free_func(phase_free);
+    g_ptr_array_add(run->rows, row);
+    return row;
+}
+
+Round *row_add_round(Row *row, guint number) {
+    Round *round = g_new0(Round, 1);
+    round->number = number;
+    round->block = 1;
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        round->log_ratio[metric] = NAN;
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            round->samples_ns[side][metric] = g_array_new(FALSE, FALSE, sizeof(double));
+            round->median_ns[side][metric] = NAN;
+        }
+    }
+    g_ptr_array_add(row->rounds, round);
+    return round;
+}
+
+Phase *row_add_phase(Row *row, const char *name) {
+    Phase *phase = g_new0(Phase, 1);
+    phase->name = g_strdup(name);
+    phase->result = NO_RESULT;
+    g_ptr_array_add(row->phases, phase);
+    return phase;
+}
+
+gboolean run_next_case(const Run *run, guint *position, const Check *checks[SIDE_COUNT]) {
+    checks[SIDE_BASE] = checks[SIDE_HEAD] = NULL;
+    const char *name = NULL;
+    for (; *position < run->checks->len; ++*position) {
+        const Check *check = run->checks->pdata[*position];
+        if (name && !g_str_equal(name, check->name))
+            break;
+        name = check->name;
+        checks[check->side] = check;
+    }
+    return name != NULL;
+}

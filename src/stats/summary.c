@@ -1,0 +1,50 @@
+#include "stats/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int compare_numbers(const void *a, const void *b) {
+    double x = *(const double *)a;
+    double y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+size_t sort_numbers(double *values, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            values[kept++] = values[i];
+    if (kept)
+        qsort(values, kept, sizeof *values, compare_numbers);
+    return kept;
+}
+
+double quantile(const double *sorted, size_t count, double p) {
+    if (count == 0)
+        return NAN;
+    double position = p * (double)(count - 1);
+    size_t below = (size_t)position;
+    if (below + 1 >= count)
+        return sorted[count - 1];
+    return sorted[below] + (position - (double)below) * (sorted[below + 1] - sorted[below]);
+}
+
+Spread spread_of(const double *sorted, size_t count) {
+    return (Spread){quantile(sorted, count, 0.5),
+                    quantile(sorted, count, 0.75) - quantile(sorted, count, 0.25)};
+}
+
+double mean_of(const double *values, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return count ? sum / (double)count : NAN;
+}
+
+double variance_of(const double *values, size_t count) {
+    double mean = mean_of(values, count);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += (values[i] - mean) * (values[i] - mean);
+    return count > 1 ? sum / (double)(count - 1) : NAN;
+}

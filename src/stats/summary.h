@@ -1,0 +1,21 @@
+/* Order statistics and means of a list of numbers. */
+#pragma once
+
+#include <stddef.h>
+
+/* A median and an interquartile range; both NAN where there were no samples. */
+typedef struct {
+    double median_ns, iqr_ns;
+} Spread;
+
+/* Sorts in place with every NAN left out, and returns how many numbers remain. */
+size_t sort_numbers(double *values, size_t count);
+
+/* The quantile `p` of sorted numbers, interpolated linearly; NAN where there are none. */
+double quantile(const double *sorted, size_t count, double p);
+
+Spread spread_of(const double *sorted, size_t count);
+
+double mean_of(const double *values, size_t count);
+/* With count - 1 degrees of freedom; NAN below two values. */
+double variance_of(const double *values, size_t count);

@@ -1,0 +1,39 @@
+/* Reads a side's Lua suites: the names of their cases at once, and each case's plan on demand. */
+#pragma once
+
+#include "suite/plan.h"
+
+typedef struct Suite Suite;
+
+typedef struct {
+    const char *root;         /* absolute: the side's tree, in which kernel() and read() find their files */
+    const char *suite_root;   /* absolute: the tree with the Lua files; another than `root` where borrowed */
+    const char *const *paths; /* files, or folders of *.lua, relative to `suite_root` unless absolute */
+} SuiteSource;
+
+/* Whether any of the paths holds a suite. */
+gboolean suite_exists(const SuiteSource *source);
+
+/* Runs the top level of each file. Paths that do not exist are passed over: the other side may have them. */
+Suite *suite_load(const SuiteSource *source, GError **error);
+void suite_free(Suite *suite);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
+
+typedef struct {
+    char *name;
+    gboolean is_benchmark;
+} SuiteCase;
+
+/* SuiteCase, in the order of files (sorted by name), declarations and axes, the last axis running fastest.
+ * Names are unique and valid UTF-8. They belong to the suite. */
+const GPtrArray *suite_cases(const Suite *suite);
+/* NULL where the suite has no such case. */
+const SuiteCase *suite_find(const Suite *suite, const char *name);
+
+/* Runs the case's function anew and returns its plan, which the caller owns. A file that kernel() or read()
+ * cannot find is G_FILE_ERROR_NOENT, which for a borrowed suite means that this side lacks the case. */
+Plan *suite_plan(Suite *suite, const char *name, GError **error);
+
+/* Hex SHA-256 of every Lua file and read() file used so far, with its path relative to the root. Two suites
+ * with the same digest, asked for the same plans, describe the same work. The caller frees it. */
+char *suite_digest(const Suite *suite);

@@ -1,0 +1,18 @@
+/* Temporary folders that do not pile up: each is locked while its owner lives, and making a new one removes
+ * those whose owner was killed. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *path;
+    int lock;
+} Scratch;
+
+Scratch *scratch_new(GError **error);
+/* Removes the folder with all that is in it. */
+void scratch_free(Scratch *scratch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
+
+/* Removes a file or a folder with its contents. Symbolic links are removed, never followed. */
+void remove_tree(const char *path);
