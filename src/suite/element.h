@@ -42,3 +42,8 @@ gboolean element_store(ElementType type, void *elements, size_t index, Number nu
 Number element_load(ElementType type, const void *elements, size_t index);
 /* Element `index` with enough digits to tell it from its neighbours. The caller frees it. */
 char *element_format(ElementType type, const void *elements, size_t index);
+
+Number number_from_integer(gint64 integer);
+Number number_from_real(double real);
+/* The nearest value of a float type, ties to even. */
+double element_round(ElementType type, double real);

@@ -1,0 +1,17 @@
+/* The calls that describe a case. Each function here defines some of them as globals. */
+#pragma once
+
+#include "suite/draft.h"
+#include "suite/programs.h"
+
+/* input, output, inout, scratch, write, expect and verify. */
+void buffers_open(lua_State *L);
+/* kernel. Its programs are made in `programs`, which must outlast the state. */
+void kernels_open(lua_State *L, Programs *programs);
+/* launch. */
+void launches_open(lua_State *L);
+/* expect_fault, known_fault, requires, expect_local_memory and throughput. */
+void promises_open(lua_State *L);
+
+/* The kernel at `index`, whose program is added to the plan. The caller owns its name. */
+Kernel kernels_use(lua_State *L, int index, Draft *draft, const char *what);

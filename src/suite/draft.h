@@ -1,0 +1,28 @@
+/* A plan with what only the suite's code sees: the Lua values that its callbacks need. */
+#pragma once
+
+#include "suite/plan.h"
+#include "suite/script.h"
+
+struct Draft {
+    Plan plan; /* first, so that plan_free() finds the rest */
+    Script *script;
+    const SuiteFile *file;
+    guint64 serial; /* never 0, and never that of another draft, even a freed one */
+    GArray *references;
+    guint calls, writes;
+    guint unfinished_calls; /* a call that raised an error has left the plan half changed */
+    gboolean has_timed_launch;
+};
+
+/* An empty plan, which the caller frees with plan_free(). */
+Draft *draft_new(Script *script, const SuiteFile *file, const char *name, const char *location);
+/* Defines a global function that describes the running case, and raises an error anywhere else. */
+typedef int (*DraftCall)(lua_State *L, Draft *draft);
+void draft_register(lua_State *L, const char *name, DraftCall call);
+/* Keeps a Lua value as long as the plan lasts, and returns its key in the registry. */
+int draft_hold(lua_State *L, Draft *draft, int index);
+/* Adds a step at the running line. */
+Step *draft_add_step(lua_State *L, Draft *draft);
+/* The context of the case function; with a `seed` and a `location` of their own, of its callbacks. */
+Context draft_context(Draft *draft);

@@ -1,0 +1,48 @@
+/* What stands behind a Fill and an Oracle. Each belongs to the plan that points to it. */
+#pragma once
+
+#include "suite/contents.h"
+#include "suite/draft.h"
+
+typedef enum { FILL_NUMBER, FILL_IOTA, FILL_RANDOM, FILL_GIVEN, FILL_FUNCTION } FillKind;
+
+struct Fill {
+    FillKind kind;
+    Draft *draft;
+    const Buffer *buffer;
+    char *location;
+    gboolean is_expectation; /* so its function may give nil */
+    guint64 seed;
+    Number low, high; /* NUMBER has `low`; RANDOM includes both, and the type holds them */
+    double from, to;  /* RANDOM floats are drawn between these, then held to `low` and `high` */
+    int function;
+    gboolean is_being_made;
+    void *contents;
+    guint8 *specified;
+    char *recipe;
+};
+
+typedef struct {
+    int function;
+    char *location;
+} Verifier;
+
+struct Oracle {
+    Draft *draft;
+    const Buffer *buffer;
+    Fill *values; /* of expect() */
+    Expected expected;
+    GArray *verifiers; /* Verifier; NULL for expect() */
+};
+
+/* Reads the fill at `index` into `*owner`. `purpose` tells the random
+ * numbers of a buffer's fills apart; "expect" makes it an expectation. */
+void fill_read(lua_State *L, int index, const Buffer *buffer, const char *purpose, Fill **owner);
+void fill_free(Fill *fill);
+/* Stores the Lua value on top of the stack as element `i`, or raises an error. */
+void fill_store(lua_State *L, const Fill *fill, size_t i);
+/* Memory for the fill's contents; FALSE where there is none. */
+gboolean fill_allocate(Fill *fill, GError **error);
+/* The seed of a buffer's random numbers for one purpose. */
+guint64 fill_seed(const Draft *draft, const Buffer *buffer, const char *purpose);
+void oracle_free(Oracle *oracle);

@@ -1,0 +1,171 @@
+/* kernel(). Its file is read when a case first uses it, so that listing cases reads none, and a borrowed
+ * suite loads on a side that lacks one. */
+#include <math.h>
+#include <string.h>
+
+#include "suite/calls.h"
+#include "suite/reading.h"
+#include "suite/values.h"
+
+#define IDENTIFIER G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+
+/* Its strings are kept alive by the table that is its user value. */
+typedef struct {
+    Programs *programs;
+    ProgramRequest request;
+    const char *name;
+    const Program *program;
+} KernelHandle;
+
+/* Keeps the value on top of the stack as long as the handle at `handle`, and pops it. */
+static void attach(lua_State *L, int handle) {
+    lua_getiuservalue(L, handle, 1);
+    lua_insert(L, -2);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    lua_pop(L, 1);
+}
+
+static const char *attach_text(lua_State *L, int handle, const char *text) {
+    const char *copy = lua_pushstring(L, text);
+    attach(L, handle);
+    return copy;
+}
+
+/* A number as an OpenCL C constant of the type. */
+static const char *constant(lua_State *L, ElementType type, Number number, gboolean is_typed) {
+    const ElementInfo *info = &ELEMENTS[type];
+    guint64 element = 0;
+    element_store(type, &element, 0, number);
+    const char *digits = script_keep(L, element_format(type, &element, 0));
+    if (!info->is_float)
+        return script_format(L, "%s%s%s", digits, !info->is_signed && info->size >= 4 ? "U" : "",
+                             is_typed && info->size == 8 ? "L" : "");
+    double real = element_round(type, number.real);
+    if (!isfinite(real))
+        return isnan(real) ? "NAN" : real > 0 ? "INFINITY" : "-INFINITY";
+    const char *suffix = type == ELEMENT_FLOAT16 ? "h" : type == ELEMENT_FLOAT32 ? "f" : "";
+    return script_format(L, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
+}
+
+/* The text of the define on top of the stack; NULL for false, which leaves the macro undefined. */
+static const char *read_define(lua_State *L, const char *name) {
+    const char *what = script_format(L, "define %s", name);
+    const Value *type = value_at(L, -1, VALUE_TYPE);
+    const Value *scalar = value_at(L, -1, VALUE_SCALAR);
+    if (type)
+        return ELEMENTS[type->type].cl_name;
+    if (scalar)
+        return constant(L, scalar->type, scalar->number, TRUE);
+    if (lua_isboolean(L, -1))
+        return lua_toboolean(L, -1) ? "1" : NULL;
+    if (lua_type(L, -1) == LUA_TSTRING)
+        return read_text(L, -1, what);
+    if (lua_type(L, -1) != LUA_TNUMBER)
+        read_refuse(L, -1, what, "a type, a number, a typed scalar, a string or a boolean");
+    Number number = read_number(L, -1, what);
+    return constant(L, number.is_integer ? ELEMENT_INT64 : ELEMENT_FLOAT64, number, FALSE);
+}
+
+static gboolean is_macro_name(const char *name) {
+    const char *rest = name + strspn(name, IDENTIFIER);
+    if (rest == name || g_ascii_isdigit(*name))
+        return FALSE;
+    return !*rest || (*rest == '(' && g_str_equal(rest + 1 + strspn(rest + 1, IDENTIFIER ", ."), ")"));
+}
+
+static const char *const *read_defines(lua_State *L, int table, int handle) {
+    if (!lua_istable(L, table))
+        read_refuse(L, table, "defines", "a table such as { T = Float32 }");
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1), count++)
+        if (lua_type(L, -2) != LUA_TSTRING || !is_macro_name(lua_tostring(L, -2)))
+            read_refuse(L, -2, "a key of defines", "a macro's name, as in { T = Float32, FAST = true }");
+    const char **defines = lua_newuserdatauv(L, (count + 1) * sizeof *defines, 0);
+    attach(L, handle);
+    const char **next = defines;
+    for (const char *const *name = read_keys(L, table); *name; name++) {
+        read_field(L, table, *name);
+        const char *value = read_define(L, *name);
+        if (value)
+            *next++ = attach_text(L, handle, script_format(L, "%s=%s", *name, value));
+        lua_pop(L, 1);
+    }
+    *next = NULL;
+    return defines;
+}
+
+/* A string, or a list of them. */
+static const char *read_options(lua_State *L, int index) {
+    if (!lua_istable(L, index))
+        return read_text(L, index, "options");
+    size_t count = read_list(L, index, "options");
+    const char **options = script_keep(L, g_new0(const char *, count + 1));
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, index, (lua_Integer)i + 1);
+        options[i] = read_text(L, -1, "each of the options");
+        lua_pop(L, 1);
+    }
+    return script_keep(L, g_strjoinv(" ", (char **)options));
+}
+
+static void read_origin(lua_State *L, int handle, ProgramRequest *request) {
+    static const char *const KEYS[] = {"source", NULL};
+    if (lua_type(L, 1) == LUA_TSTRING) {
+        request->file = attach_text(L, handle, read_text(L, 1, "the kernel's file"));
+    } else if (lua_istable(L, 1)) {
+        read_table(L, 1, "the first argument of kernel()", KEYS);
+        read_field(L, 1, "source");
+        request->text = read_text(L, -1, "source");
+        attach(L, handle);
+    } else {
+        read_refuse(L, 1, "the first argument of kernel()", "a file's path or { source = text }");
+    }
+}
+
+static int call_kernel(lua_State *L) {
+    static const char *const KEYS[] = {"defines", "options", NULL};
+    static const char *const NO_DEFINES[] = {NULL};
+    read_at_most(L, 3, "kernel(file, name, { defines = ..., options = ... })");
+    KernelHandle *kernel = lua_newuserdatauv(L, sizeof *kernel, 1);
+    int handle = lua_gettop(L);
+    lua_newtable(L);
+    lua_setiuservalue(L, handle, 1);
+    *kernel = (KernelHandle){
+        .programs = lua_touserdata(L, lua_upvalueindex(1)),
+        .request = {.anchor = script_of(L)->context.file->home, .defines = NO_DEFINES, .options = ""}};
+    kernel->request.location = attach_text(L, handle, script_location(L));
+    read_origin(L, handle, &kernel->request);
+    kernel->name = attach_text(L, handle, read_name(L, 2, "the kernel's name, the second argument,"));
+    if (!lua_isnil(L, 3)) {
+        read_table(L, 3, "the settings of kernel()", KEYS);
+        if (read_field(L, 3, "defines"))
+            kernel->request.defines = read_defines(L, lua_gettop(L), handle);
+        if (read_field(L, 3, "options"))
+            kernel->request.options = attach_text(L, handle, read_options(L, lua_gettop(L)));
+    }
+    lua_settop(L, handle);
+    luaL_setmetatable(L, "kernel");
+    return 1;
+}
+
+Kernel kernels_use(lua_State *L, int index, Draft *draft, const char *what) {
+    KernelHandle *kernel = luaL_testudata(L, index, "kernel");
+    if (!kernel)
+        read_refuse(L, index, what, "a kernel from kernel(file, name)");
+    GError *error = NULL;
+    if (!kernel->program)
+        kernel->program = programs_get(kernel->programs, &kernel->request, &error);
+    if (!kernel->program)
+        script_raise(L, kernel->request.location, error);
+    if (!g_ptr_array_find(draft->plan.programs, kernel->program, NULL))
+        g_ptr_array_add(draft->plan.programs, (void *)kernel->program);
+    return (Kernel){kernel->program, g_strdup(kernel->name)};
+}
+
+void kernels_open(lua_State *L, Programs *programs) {
+    luaL_newmetatable(L, "kernel");
+    lua_pop(L, 1);
+    lua_pushlightuserdata(L, programs);
+    lua_pushcclosure(L, call_kernel, 1);
+    lua_setglobal(L, "kernel");
+}

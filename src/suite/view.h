@@ -1,0 +1,14 @@
+/* A buffer as Lua sees it: its fields, and its initial or final elements from index 0. Views belong to Lua,
+ * and may outlive their plan. */
+#pragma once
+
+#include "suite/draft.h"
+
+typedef struct View View;
+
+/* Pushes a view of the buffer's initial contents or, where `result` is given, of that. */
+View *view_push(lua_State *L, const Draft *draft, const Buffer *buffer, const void *result);
+/* Ends the use of a result. */
+void view_close(View *view);
+/* The buffer at `index`, or NULL for any other value. One of another case raises an error. */
+Buffer *view_buffer(lua_State *L, int index);
