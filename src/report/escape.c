@@ -1,0 +1,141 @@
+#include "report/escape.h"
+
+#include <string.h>
+
+typedef enum { ONE_LINE, MANY_LINES } Lines;
+
+static gboolean is_layout_control(gunichar c) {
+    return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+static void append_printable(GString *out, const char *text, Lines lines) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (lines == MANY_LINES && c == '\r' && at[1] == '\n')
+            continue;
+        if ((c >= ' ' && c <= '~') || (lines == MANY_LINES && (c == '\n' || c == '\t')))
+            g_string_append_c(out, (char)c);
+        else if (c == '\n')
+            g_string_append(out, "\\n");
+        else if (g_unichar_iscntrl(c))
+            g_string_append_printf(out, "\\x%02x", c);
+        else if (is_layout_control(c))
+            g_string_append_printf(out, "\\u%04x", c);
+        else
+            g_string_append_unichar(out, c);
+    }
+}
+
+static char *printable(const char *text, Lines lines) {
+    GString *out = g_string_new(NULL);
+    append_printable(out, text, lines);
+    return g_string_free(out, FALSE);
+}
+
+/* Those of `characters` become HTML's character references, which Markdown has too. */
+static void append_referenced(GString *out, char c, const char *characters) {
+    if (!strchr(characters, c))
+        g_string_append_c(out, c);
+    else if (c == '&')
+        g_string_append(out, "&amp;");
+    else if (c == '<')
+        g_string_append(out, "&lt;");
+    else if (c == '>')
+        g_string_append(out, "&gt;");
+    else
+        g_string_append_printf(out, "&#%d;", c);
+}
+
+void escape_terminal(GString *out, const char *text) {
+    append_printable(out, text, ONE_LINE);
+}
+
+void escape_terminal_block(GString *out, const char *text, const char *indent) {
+    g_autofree char *clean = printable(text, MANY_LINES);
+    g_string_append(out, indent);
+    for (const char *at = g_strchomp(clean); *at; at++) {
+        g_string_append_c(out, *at);
+        if (*at == '\n')
+            g_string_append(out, indent);
+    }
+    g_string_append_c(out, '\n');
+}
+
+void escape_html(GString *out, const char *text) {
+    g_autofree char *clean = printable(text, ONE_LINE);
+    for (const char *at = clean; *at; at++)
+        append_referenced(out, *at, "&<>\"'");
+}
+
+void escape_html_block(GString *out, const char *text) {
+    g_autofree char *clean = printable(text, MANY_LINES);
+    g_string_append(out, "<pre>");
+    for (const char *at = g_strchomp(clean); *at; at++)
+        append_referenced(out, *at, "&<>@`");
+    g_string_append(out, "</pre>\n");
+}
+
+/* GitHub finds mentions, issue numbers, emoji and addresses after it has undone every escape. */
+static gboolean starts_github_reference(const char *text, const char *at) {
+    if (*at == '.')
+        return at - text >= 3 && g_ascii_strncasecmp(at - 3, "www", 3) == 0;
+    if (*at == ':')
+        return at[1] == '/' || (at[1] && at[1] != ' ' && strchr(at + 1, ':'));
+    return *at == '@' || (*at == '#' && g_ascii_isdigit(at[1]));
+}
+
+void escape_markdown(GString *out, const char *text) {
+    g_autofree char *clean = printable(text, ONE_LINE);
+    for (const char *at = clean; *at; at++) {
+        gboolean is_in_word = at > clean && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        if (strchr("\\`*[]|~$", *at) || (*at == '_' && !is_in_word))
+            g_string_append_c(out, '\\');
+        append_referenced(out, *at, "&<>");
+        if (starts_github_reference(clean, at))
+            g_string_append(out, "&#8203;"); /* a space of no width */
+    }
+}
+
+void escape_markdown_block(GString *out, const char *text) {
+    /* A fence reads better unrendered, but nothing can be escaped inside it. */
+    if (strpbrk(text, "`<@")) {
+        escape_html_block(out, text);
+        return;
+    }
+    g_string_append(out, "```\n");
+    escape_terminal_block(out, text, "");
+    g_string_append(out, "```\n");
+}
+
+static void append_quoted(GString *out, const char *text, char quote) {
+    g_string_append_c(out, quote);
+    for (; *text; text++) {
+        if (*text == quote)
+            g_string_append_c(out, quote);
+        g_string_append_c(out, *text);
+    }
+    g_string_append_c(out, quote);
+}
+
+void escape_gnuplot(GString *out, const char *text) {
+    /* Between double quotes gnuplot would run `commands`. Its first pass, which runs them and expands
+     * @macros, loses track of single quotes at a backslash, so a label has neither of the two. */
+    g_autofree char *line = printable(text, ONE_LINE);
+    g_autoptr(GString) clean = g_string_new(line);
+    g_string_replace(clean, "'", "’", 0);
+    g_string_replace(clean, "\\", "∖", 0);
+    append_quoted(out, clean->str, '\'');
+}
+
+void escape_csv(GString *out, const char *text) {
+    g_autoptr(GString) field = g_string_new(NULL);
+    char first = text[strspn(text, " ")];
+    if (first && strchr("=+-@\t\r\n", first))
+        g_string_append_c(field, '\'');
+    append_printable(field, text, MANY_LINES);
+    if (strpbrk(field->str, ",;\"\n\t"))
+        append_quoted(out, field->str, '"');
+    else
+        g_string_append(out, field->str);
+}
