@@ -60,7 +60,7 @@ void sandbox_write(Sandbox *box, const char *path, const char *contents) {
     g_autofree char *file = sandbox_path(box, path);
     g_autofree char *folder = g_path_get_dirname(file);
     g_assert_no_errno(g_mkdir_with_parents(folder, 0777));
-    g_assert_true(g_file_set_contents_full(file, contents, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    g_assert_true(g_file_set_contents_full(file, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
 }
 
 char *sandbox_read(const Sandbox *box, const char *path) {
