@@ -63,6 +63,10 @@ GBytes *files_read(const char *path, const char *name, GError **error) {
     return g_file_get_contents(path, &contents, &size, error) ? g_bytes_new_take(contents, size) : NULL;
 }
 
+gboolean files_is_utf16(const char *text, size_t size) {
+    return size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0);
+}
+
 int files_compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }

@@ -20,6 +20,8 @@ char *files_name(const char *root, const char *path);
 char *files_real_path(const char *path);
 /* A regular file within the limit on size. Errors call it `name`; a missing one is G_FILE_ERROR_NOENT. */
 GBytes *files_read(const char *path, const char *name, GError **error);
+/* Whether text starts with the byte-order mark of UTF-16, which neither Lua nor a compiler reads. */
+gboolean files_is_utf16(const char *text, size_t size);
 /* The names in a folder, sorted and without hidden ones; none where it cannot be read. */
 GPtrArray *files_list(const char *folder);
 /* Orders an array of strings, for qsort() and g_ptr_array_sort(). */

@@ -30,6 +30,8 @@ static void read_shape(lua_State *L, Launch *launch) {
     launch->dimensions = read_sizes(L, "range", launch->range);
     if (read_field(L, 2, "workgroup")) {
         guint dimensions = read_sizes(L, "workgroup", launch->workgroup);
+        while (dimensions > 1 && launch->workgroup[dimensions - 1] == 1)
+            dimensions--;
         if (dimensions > launch->dimensions)
             script_fail(L, "workgroup has %u dimensions, but range has only %u; give the range as many",
                         dimensions, launch->dimensions);

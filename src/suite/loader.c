@@ -126,7 +126,11 @@ void loader_run_suite(lua_State *L, Loader *loader) {
     lua_newtable(L);
     lua_pushcclosure(L, call_require, 3);
     lua_setfield(L, globals, "require");
-    run_file(L, loader, script_of(L)->context.file->path, globals, NULL);
+    /* A module that lies among the suites is run like one, and may count on having a name. */
+    const char *path = script_of(L)->context.file->path;
+    char *module = script_keep(L, g_path_get_basename(path));
+    *strchrnul(module, '.') = '\0';
+    run_file(L, loader, path, globals, module);
 }
 
 static gboolean add_to_digest(void *name, void *contents, void *digest) {

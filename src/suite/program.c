@@ -138,6 +138,11 @@ static Build prepare_build(const ProgramRequest *request) {
     for (const char *const *define = request->defines; *define; define++)
         add_define(&build, *define);
     add_options(&build, request->anchor, request->options);
+    if (build.path && g_file_test(build.path, G_FILE_TEST_IS_SYMLINK)) {
+        /* Its headers may lie beside the file that it links to. */
+        g_autofree char *target = files_real_path(build.path);
+        add_include_folder(&build, target, ".");
+    }
     g_string_append(build.options, strstr(request->options, "-cl-std=") ? "-I ." : "-I . -cl-std=CL1.2");
     if (build.prelude->len > 0)
         g_string_append(build.prelude, "#line 1\n");

@@ -1,5 +1,6 @@
 #include "suite/script.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,10 +11,11 @@
 static void *allocate(void *data, void *block, size_t old_size, size_t size) {
     Script *script = data;
     size_t others = script->memory - (block ? old_size : 0);
+    size_t limit = (size_t)LIMIT_LUA_MIB << 20;
     void *moved = NULL;
     if (size == 0)
         free(block);
-    else if (size > ((size_t)LIMIT_LUA_MIB << 20) - others || !(moved = realloc(block, size)))
+    else if (size > limit || others + size > limit || !(moved = realloc(block, size)))
         return NULL;
     script->memory = others + size;
     return moved;
@@ -39,8 +41,16 @@ void script_free(Script *script) {
 }
 
 void *script_keep(lua_State *L, void *block) {
-    g_ptr_array_add(script_of(L)->kept, block);
+    Script *script = script_of(L);
+    g_ptr_array_add(script->kept, block);
+    script->memory += malloc_usable_size(block);
     return block;
+}
+
+static void release_kept(Script *script, guint first) {
+    for (guint i = first; i < script->kept->len; i++)
+        script->memory -= malloc_usable_size(script->kept->pdata[i]);
+    g_ptr_array_set_size(script->kept, (gint)first);
 }
 
 const char *script_format(lua_State *L, const char *format, ...) {
@@ -90,7 +100,7 @@ void script_load(lua_State *L, const char *text, size_t size, const char *name) 
     if (size > 0 && text[0] == LUA_SIGNATURE[0])
         raise_text(
             L, script_format(L, "%s:1: this is compiled Lua, which is not loaded; give the source", name));
-    if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
+    if (files_is_utf16(text, size))
         raise_text(L, script_format(L, "%s:1: the file is in UTF-16; save it as UTF-8", name));
     size_t start = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     if (start < size && text[start] == '#')
@@ -148,6 +158,9 @@ static int call_body(lua_State *L) {
     const Call *call = lua_touserdata(L, 1);
     lua_settop(L, 0);
     call->body(L, call->data);
+    /* `return pcall(f)` leaves no instruction for the hook to stop at. */
+    if (watchdog_passed_limit())
+        stop_for_time(L, NULL);
     return 0;
 }
 
@@ -192,7 +205,7 @@ gboolean script_run(Script *script, Context context, ScriptBody body, void *data
     if (status != LUA_OK)
         report(script, status, error);
     lua_settop(L, top);
-    g_ptr_array_remove_range(script->kept, kept, script->kept->len - kept);
+    release_kept(script, kept);
     script->context = outer;
     return status == LUA_OK;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "suite/files.h"
+#include "support/error.h"
 
 static GString *replace_all(const char *text, const char *old, const char *new) {
     GString *result = g_string_new(NULL);
@@ -96,7 +97,11 @@ const Source *source_cache_get(GHashTable *cache, const char *path, const char *
     g_autoptr(GBytes) bytes = files_read(path, name, error);
     if (!bytes)
         return NULL;
-    source = source_new(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    size_t size = 0;
+    const char *text = g_bytes_get_data(bytes, &size);
+    if (files_is_utf16(text, size))
+        return fail_null(error, "%s is in UTF-16; save it as UTF-8", name);
+    source = source_new(text, size);
     g_hash_table_insert(cache, g_steal_pointer(&real), source);
     return source;
 }

@@ -81,7 +81,7 @@ static int make_scalar(lua_State *L) {
         value_refuse(L, "the scalar", type, number);
     Value *value = push_value(L, VALUE_SCALAR, 0);
     value->type = type;
-    value->number = number;
+    value->number = element_load(type, &element, 0);
     return 1;
 }
 
