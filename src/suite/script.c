@@ -8,6 +8,8 @@
 #include "suite/watchdog.h"
 #include "support/error.h"
 
+enum { RESERVE_BYTES = 4 << 20 };
+
 static void *allocate(void *data, void *block, size_t old_size, size_t size) {
     Script *script = data;
     size_t others = script->memory - (block ? old_size : 0);
@@ -37,6 +39,7 @@ void script_free(Script *script) {
     g_ptr_array_unref(script->kept);
     g_ptr_array_unref(script->chunks);
     g_free(script->missing);
+    g_free(script->reserve);
     g_free(script);
 }
 
@@ -97,7 +100,7 @@ void script_raise(lua_State *L, const char *location, GError *error) {
 
 void script_load(lua_State *L, const char *text, size_t size, const char *name) {
     g_ptr_array_add(script_of(L)->chunks, g_strdup(name));
-    if (size > 0 && text[0] == LUA_SIGNATURE[0])
+    if (size >= strlen(LUA_SIGNATURE) && memcmp(text, LUA_SIGNATURE, strlen(LUA_SIGNATURE)) == 0)
         raise_text(
             L, script_format(L, "%s:1: this is compiled Lua, which is not loaded; give the source", name));
     if (files_is_utf16(text, size))
@@ -167,6 +170,7 @@ static int call_body(lua_State *L) {
 static void report(Script *script, int status, GError **error) {
     lua_State *L = script->L;
     const Context *context = &script->context;
+    g_clear_pointer(&script->reserve, g_free);
     const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error without a message";
     if (status == LUA_ERRMEM)
         message = script_format(L,
@@ -187,6 +191,8 @@ gboolean script_run(Script *script, Context context, ScriptBody body, void *data
     lua_State *L = script->L;
     if (script->depth == 0) {
         script->passed_limit = FALSE;
+        if (!script->reserve)
+            script->reserve = g_try_malloc(RESERVE_BYTES);
         if (!watchdog_start(L, stop_for_time, context.seconds, context.location, error))
             return FALSE;
     }

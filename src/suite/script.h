@@ -29,6 +29,7 @@ typedef struct {
     /* Private: */
     guint depth;
     size_t memory;
+    void *reserve; /* given back to report an error, which may be that the process has no memory left */
     GPtrArray *kept;
     GPtrArray *chunks; /* char *: the name of each loaded file */
     char *missing;     /* the last message about a missing file */
