@@ -94,7 +94,7 @@ static void test_header_edit(const void *inclusion) {
     const Program *before = program_with_header(first, inclusion, "int before;");
     const Program *elsewhere = program_with_header(second, inclusion, "int before;");
     g_assert_cmpstr(before->digest, ==, elsewhere->digest);
-    g_assert_cmpstr(before->options, ==, elsewhere->options);
+    assert_lacks(before->options, first->box->root);
     const Program *after = program_with_header(second, inclusion, "int after;");
     g_assert_cmpstr(before->digest, !=, after->digest);
     g_assert_cmpstr(before->source, !=, after->source);
@@ -129,6 +129,15 @@ static void test_linked_kernel(void) {
     g_assert_true(program_mentions(program, "beside"));
 }
 
+static void test_folder_with_space(void) {
+    g_autoptr(Bench) bench = bench_new();
+    sandbox_write(bench->box, "my headers/h.h", "");
+    g_auto(GStrv) words =
+        g_strsplit(program_with(bench, "options = '-I \"../my headers\"'")->options, " ", -1);
+    g_autofree char *header = g_build_filename(words[1], "h.h", NULL);
+    g_assert_true(g_file_test(header, G_FILE_TEST_IS_REGULAR));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/program/defines", test_defines);
@@ -138,6 +147,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/program/unrelated-edit", test_unrelated_edit);
     g_test_add_func("/program/inline-source", test_inline_source);
     g_test_add_func("/program/linked-kernel", test_linked_kernel);
+    g_test_add_func("/program/folder-with-space", test_folder_with_space);
     for (size_t i = 0; i < G_N_ELEMENTS(INCLUSIONS); i++) {
         g_autofree char *path = g_strconcat("/program/header-edit/", INCLUSIONS[i].name, NULL);
         g_test_add_data_func(path, &INCLUSIONS[i], test_header_edit);

@@ -1,6 +1,8 @@
 #include "suite/programs.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "suite/files.h"
 #include "suite/source.h"
@@ -8,7 +10,8 @@
 struct Programs {
     char *root;
     GHashTable *sources;
-    GHashTable *made; /* from all that decides a program to the Program */
+    GHashTable *made;         /* from all that decides a program to the Program */
+    GHashTable *open_folders; /* from a path to its descriptor */
 };
 
 /* What a request comes to. */
@@ -18,6 +21,7 @@ typedef struct {
     GString *options;
     GString *prelude;   /* defines that go ahead of the source */
     GPtrArray *folders; /* char *: the include path, starting with `folder` */
+    GPtrArray *quoted;  /* char *: each -I folder that stands in quotes in `options` */
 } Build;
 
 static void build_clear(Build *build) {
@@ -26,6 +30,7 @@ static void build_clear(Build *build) {
     g_string_free(build->options, TRUE);
     g_string_free(build->prelude, TRUE);
     g_ptr_array_unref(build->folders);
+    g_ptr_array_unref(build->quoted);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
 
@@ -41,10 +46,16 @@ static void program_free(void *data) {
     g_free(program);
 }
 
+static void close_folder(void *descriptor) {
+    close(*(int *)descriptor);
+    g_free(descriptor);
+}
+
 Programs *programs_new(const char *root) {
     Programs *programs = g_new(Programs, 1);
     *programs = (Programs){g_strdup(root), source_cache_new(),
-                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, program_free)};
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, program_free),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_folder)};
     return programs;
 }
 
@@ -52,6 +63,7 @@ void programs_free(Programs *programs) {
     g_free(programs->root);
     g_hash_table_unref(programs->sources);
     g_hash_table_unref(programs->made);
+    g_hash_table_unref(programs->open_folders);
     g_free(programs);
 }
 
@@ -89,6 +101,10 @@ static char *path_between(const char *from, const char *to) {
     return g_strdup(way->len > 2 ? way->str + 2 : ".");
 }
 
+static char *seen_from_build(const Build *build, const char *way) {
+    return g_path_is_absolute(way) ? g_strdup(way) : g_build_filename(build->folder, way, NULL);
+}
+
 /* Like every path, it is relative to the suite file; one that is not there is left to the kernel's folder. */
 static void add_include_folder(Build *build, const char *anchor, const char *given) {
     g_autofree char *path = files_resolve(anchor, given);
@@ -96,8 +112,9 @@ static void add_include_folder(Build *build, const char *anchor, const char *giv
     g_autofree char *way = is_beside_suite ? path_between(build->folder, path) : g_strdup(given);
     const char *quote = strchr(way, ' ') ? "\"" : "";
     g_string_append_printf(build->options, "-I %s%s%s ", quote, way, quote);
-    g_ptr_array_add(build->folders,
-                    g_path_is_absolute(way) ? g_strdup(way) : g_build_filename(build->folder, way, NULL));
+    g_ptr_array_add(build->folders, seen_from_build(build, way));
+    if (*quote)
+        g_ptr_array_add(build->quoted, g_steal_pointer(&way));
 }
 
 /* Moves past the next word, in which quotes hold spaces, and returns it without them. */
@@ -132,7 +149,8 @@ static Build prepare_build(const ProgramRequest *request) {
     Build build = {.path = request->file ? files_resolve(request->anchor, request->file) : NULL,
                    .options = g_string_new(NULL),
                    .prelude = g_string_new(NULL),
-                   .folders = g_ptr_array_new_with_free_func(g_free)};
+                   .folders = g_ptr_array_new_with_free_func(g_free),
+                   .quoted = g_ptr_array_new_with_free_func(g_free)};
     build.folder = existing_parent(build.path ? build.path : request->anchor);
     g_ptr_array_add(build.folders, g_strdup(build.folder));
     for (const char *const *define = request->defines; *define; define++)
@@ -149,6 +167,25 @@ static Build prepare_build(const ProgramRequest *request) {
     return build;
 }
 
+/* PoCL 3.1 finds no folder with a space in its path, however it is quoted, so such a folder is opened and
+ * named by its descriptor. One that does not exist gets -1, which is as absent. */
+static char *options_for_runtime(Programs *programs, const Build *build) {
+    g_autoptr(GString) options = g_string_new(build->options->str);
+    for (guint i = 0; i < build->quoted->len; i++) {
+        g_autofree char *folder = seen_from_build(build, build->quoted->pdata[i]);
+        int *descriptor = g_hash_table_lookup(programs->open_folders, folder);
+        if (!descriptor) {
+            descriptor = g_new(int, 1);
+            *descriptor = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+            g_hash_table_insert(programs->open_folders, g_steal_pointer(&folder), descriptor);
+        }
+        g_autofree char *quoted = g_strdup_printf("-I \"%s\"", (const char *)build->quoted->pdata[i]);
+        g_autofree char *plain = g_strdup_printf("-I /proc/self/fd/%d", *descriptor);
+        g_string_replace(options, quoted, plain, 1);
+    }
+    return g_utf8_make_valid(options->str, -1);
+}
+
 static Program *make_program(Programs *programs, const Build *build, const Source *source) {
     g_autofree char *settings = g_strconcat(build->options->str, "\n", build->prelude->str, NULL);
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
@@ -162,7 +199,7 @@ static Program *make_program(Programs *programs, const Build *build, const Sourc
 
     Program *program = g_new0(Program, 1);
     program->folder = g_strdup(build->folder);
-    program->options = g_utf8_make_valid(build->options->str, -1);
+    program->options = options_for_runtime(programs, build);
     program->text = g_string_free(text, FALSE);
     program->digest = g_strdup(g_checksum_get_string(digest));
     /* Some compiler caches look at the source alone. The closing comment shows them an edit to a header. */

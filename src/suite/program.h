@@ -9,7 +9,8 @@ typedef struct {
     char *folder;  /* absolute. The build runs here, because PoCL searches the working directory before -I */
     char *source;  /* valid UTF-8 with no byte-order mark */
     /* The sorted defines, the suite's options, `-I .`, and -cl-std=CL1.2 unless the suite chose one. They
-     * hold no path of the side's own, so that compiler caches hit across checkouts. */
+     * hold no path of the side's own, so that compiler caches hit across checkouts. An -I folder with a
+     * space is named through /proc/self/fd, so they serve only this process, while the suite lasts. */
     char *options;
     char *text;   /* the source and every file that it may include, without comments: for searching */
     char *digest; /* hex SHA-256 of the source, those files and the options; equal across checkouts */
