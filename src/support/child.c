@@ -29,7 +29,10 @@ GSubprocessLauncher *child_launcher_new(GSubprocessFlags flags) {
 void child_set_environment(GSubprocessLauncher *launcher, const char *const *environment) {
     for (; environment && *environment; environment++) {
         g_auto(GStrv) parts = g_strsplit(*environment, "=", 2);
-        g_subprocess_launcher_setenv(launcher, parts[0], parts[1], TRUE);
+        if (parts[1])
+            g_subprocess_launcher_setenv(launcher, parts[0], parts[1], TRUE);
+        else
+            g_subprocess_launcher_unsetenv(launcher, parts[0]);
     }
 }
 
