@@ -14,7 +14,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
-/* Stores the run and sets its id. */
+/* Stores the run and sets its id, and its key if it has none. */
 gboolean store_save(Store *store, Run *run, GError **error);
 
 typedef enum { LOAD_SUMMARIES, LOAD_SAMPLES } LoadDepth;

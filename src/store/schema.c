@@ -1,0 +1,176 @@
+#include "store/schema.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/error.h"
+
+#define APPLICATION_ID 0x636c6761 /* "clga" */
+#define SCHEMA_VERSION 1
+
+#define RESULT_COLUMNS                                                                                       \
+    "  base_median_ns REAL, base_iqr_ns REAL, head_median_ns REAL, head_iqr_ns REAL,\n"                      \
+    "  ratio REAL, low REAL, high REAL, verdict TEXT NOT NULL, note TEXT,\n"
+
+/* Every key starts with the run's id and goes on with positions within the run. So a new run only appends to
+ * each table, however large that is, and a copy in another database differs in that one column. */
+static const char TABLES[] =
+    "CREATE TABLE runs (\n"
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, started_at TEXT,\n"
+    "  version TEXT, host TEXT, seed INTEGER, metric TEXT NOT NULL, table_rows INTEGER, elapsed_s REAL);\n"
+
+    "CREATE TABLE sides (\n"
+    "  run_id INTEGER, side TEXT, label TEXT, commit_hash TEXT, dirty INTEGER, source_hash TEXT,\n"
+    "  options TEXT, device TEXT, runtime TEXT, driver TEXT,\n"
+    "  PRIMARY KEY (run_id, side)) WITHOUT ROWID;\n"
+
+    "CREATE TABLE side_environment (\n"
+    "  run_id INTEGER, side TEXT, position INTEGER, setting TEXT NOT NULL,\n"
+    "  PRIMARY KEY (run_id, side, position)) WITHOUT ROWID;\n"
+
+    "CREATE TABLE run_rows (\n"
+    "  run_id INTEGER, row_no INTEGER, name TEXT NOT NULL, is_process INTEGER, threshold_pct REAL,\n"
+    "  base_bytes REAL, head_bytes REAL, base_flops REAL, head_flops REAL, dropped INTEGER,\n"
+    "  PRIMARY KEY (run_id, row_no)) WITHOUT ROWID;\n"
+    "CREATE INDEX run_rows_by_name ON run_rows (run_id, name);\n"
+
+    "CREATE TABLE row_results (\n"
+    "  run_id INTEGER, row_no INTEGER, metric TEXT,\n" RESULT_COLUMNS
+    "  PRIMARY KEY (run_id, row_no, metric)) WITHOUT ROWID;\n"
+
+    "CREATE TABLE row_phases (\n"
+    "  run_id INTEGER, row_no INTEGER, position INTEGER, phase TEXT NOT NULL,\n" RESULT_COLUMNS
+    "  PRIMARY KEY (run_id, row_no, position)) WITHOUT ROWID;\n"
+
+    "CREATE TABLE row_rounds (\n"
+    "  run_id INTEGER, row_no INTEGER, position INTEGER, round INTEGER, block INTEGER, pairs INTEGER,\n"
+    "  base_device_ns REAL, head_device_ns REAL, device_log_ratio REAL,\n"
+    "  base_wall_ns REAL, head_wall_ns REAL, wall_log_ratio REAL,\n"
+    "  PRIMARY KEY (run_id, row_no, position)) WITHOUT ROWID;\n"
+
+    /* Its lines are long, which a table with a rowid packs more tightly. */
+    "CREATE TABLE raw_samples (\n"
+    "  run_id INTEGER, row_no INTEGER, position INTEGER, side TEXT, metric TEXT, samples_ns TEXT NOT NULL,\n"
+    "  PRIMARY KEY (run_id, row_no, position, side, metric));\n"
+
+    "CREATE TABLE checks (\n"
+    "  run_id INTEGER, check_no INTEGER, name TEXT NOT NULL, side TEXT NOT NULL, status TEXT NOT NULL,\n"
+    "  reason TEXT, repeat TEXT,\n"
+    "  PRIMARY KEY (run_id, check_no)) WITHOUT ROWID;\n"
+
+    "CREATE TABLE check_faults (\n"
+    "  run_id INTEGER, check_no INTEGER, position INTEGER, kind TEXT NOT NULL, standing TEXT NOT NULL,\n"
+    "  buffer TEXT, has_index INTEGER, first_index INTEGER, count INTEGER, message TEXT NOT NULL,\n"
+    "  PRIMARY KEY (run_id, check_no, position)) WITHOUT ROWID;\n"
+
+    "CREATE TABLE check_not_run (\n"
+    "  run_id INTEGER, check_no INTEGER, position INTEGER, detector TEXT NOT NULL,\n"
+    "  PRIMARY KEY (run_id, check_no, position)) WITHOUT ROWID;\n";
+
+/* Foreign keys would do nothing in the sqlite3 shell, where they are off by default. */
+static const char TRIGGERS[] = "CREATE TRIGGER delete_run AFTER DELETE ON runs BEGIN\n"
+                               "  DELETE FROM sides WHERE run_id = old.id;\n"
+                               "  DELETE FROM side_environment WHERE run_id = old.id;\n"
+                               "  DELETE FROM run_rows WHERE run_id = old.id;\n"
+                               "  DELETE FROM row_results WHERE run_id = old.id;\n"
+                               "  DELETE FROM row_phases WHERE run_id = old.id;\n"
+                               "  DELETE FROM row_rounds WHERE run_id = old.id;\n"
+                               "  DELETE FROM raw_samples WHERE run_id = old.id;\n"
+                               "  DELETE FROM checks WHERE run_id = old.id;\n"
+                               "  DELETE FROM check_faults WHERE run_id = old.id;\n"
+                               "  DELETE FROM check_not_run WHERE run_id = old.id;\n"
+                               "END;\n";
+
+/* CROSS JOIN fixes the order of the loops, so that a search by name uses the index, run by run. */
+static const char VIEWS[] =
+    "CREATE VIEW results AS SELECT\n"
+    "  runs.id AS run_id, started_at, kind, name, r.metric,\n"
+    "  base_median_ns, base_iqr_ns, head_median_ns, head_iqr_ns, ratio, low, high, verdict, note,\n"
+    "  threshold_pct, nullif(head_bytes, 0) / head_median_ns AS head_gb_per_s,\n"
+    "  base.label AS base_label, base.commit_hash AS base_commit,\n"
+    "  head.label AS head_label, head.commit_hash AS head_commit, head.dirty AS head_dirty,\n"
+    "  head.device, head.driver, host\n"
+    "FROM runs CROSS JOIN run_rows ON run_rows.run_id = runs.id\n"
+    "  CROSS JOIN row_results r USING (run_id, row_no)\n"
+    "  LEFT JOIN sides base ON base.run_id = runs.id AND base.side = 'base'\n"
+    "  LEFT JOIN sides head ON head.run_id = runs.id AND head.side = 'head';\n"
+
+    "CREATE VIEW phases AS SELECT\n"
+    "  run_id, name, phase, base_median_ns, base_iqr_ns, head_median_ns, head_iqr_ns,\n"
+    "  ratio, low, high, verdict, note\n"
+    "FROM run_rows JOIN row_phases USING (run_id, row_no);\n"
+
+    "CREATE VIEW rounds AS SELECT\n"
+    "  run_id, name, round, block, pairs, base_device_ns, head_device_ns, device_log_ratio,\n"
+    "  base_wall_ns, head_wall_ns, wall_log_ratio\n"
+    "FROM run_rows JOIN row_rounds USING (run_id, row_no);\n"
+
+    "CREATE VIEW samples AS SELECT\n"
+    "  run_id, name, round, sample.key AS pair, side, metric, sample.value AS ns\n"
+    "FROM run_rows JOIN row_rounds USING (run_id, row_no)\n"
+    "  JOIN raw_samples USING (run_id, row_no, position), json_each(samples_ns) AS sample;\n"
+
+    "CREATE VIEW faults AS SELECT\n"
+    "  run_id, name, side, status, kind, standing, buffer,\n"
+    "  CASE WHEN has_index THEN first_index END AS first_index, nullif(count, 0) AS count, message, repeat\n"
+    "FROM checks JOIN check_faults USING (run_id, check_no);\n";
+
+static gboolean check_identity(const char *path, gint64 application_id, gint64 version, GError **error) {
+    if (application_id != APPLICATION_ID || version < 1)
+        return fail(error, "%s is not a clgauge database, and was left as it is; name another file with --db",
+                    path);
+    if (version > SCHEMA_VERSION)
+        return fail(error,
+                    "%s was written by a newer clgauge (schema version %" G_GINT64_FORMAT ", and this one "
+                    "knows %d), and was left as it is; update clgauge, or name another file with --db",
+                    path, version, SCHEMA_VERSION);
+    return TRUE;
+}
+
+/* The start of an SQLite file. Its numbers are big-endian. */
+typedef struct {
+    char magic[16];
+    char before_version[44];
+    guint32 user_version;
+    char before_id[4];
+    guint32 application_id;
+} FileHeader;
+
+gboolean schema_check_file(const char *path, GError **error) {
+    struct stat status;
+    if (stat(path, &status) != 0 && errno == ENOENT)
+        return TRUE;
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return fail(error, "cannot read the database %s: %s; name another file with --db", path,
+                    g_strerror(errno));
+    FileHeader header = {0};
+    gboolean is_regular = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
+    ssize_t length = is_regular ? read(file, &header, sizeof header) : -1;
+    close(file);
+    gboolean is_sqlite = memcmp(header.magic, "SQLite format 3", sizeof header.magic) == 0;
+    return length == 0 || check_identity(path, is_sqlite ? GUINT32_FROM_BE(header.application_id) : 0,
+                                         GUINT32_FROM_BE(header.user_version), error);
+}
+
+gboolean schema_is_present(Connection *connection) {
+    gint64 application_id = connection_integer(connection, "PRAGMA application_id");
+    gint64 version = connection_integer(connection, "PRAGMA user_version");
+    return application_id != 0 && !connection->failure &&
+           check_identity(connection->path, application_id, version, &connection->failure);
+}
+
+void schema_create(Connection *connection) {
+    schema_stamp(connection);
+    connection_execute(connection, TABLES);
+    connection_execute(connection, TRIGGERS);
+    connection_execute(connection, VIEWS);
+}
+
+void schema_stamp(Connection *connection) {
+    connection_execute(connection, "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID));
+    connection_execute(connection, "PRAGMA user_version = " G_STRINGIFY(SCHEMA_VERSION));
+}
