@@ -1,0 +1,9 @@
+/* Writes the files of a commit, and of its submodules, somewhere else than the user's checkout. */
+#pragma once
+
+#include "git/git.h"
+#include "support/scratch.h"
+
+/* Returns the folder within `scratch` that holds them; the caller frees the name. */
+char *checkout_commit(const Repository *repository, const char *commit, const Scratch *scratch,
+                      GError **error);

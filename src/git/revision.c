@@ -1,0 +1,183 @@
+#include "git/revision.h"
+
+#include <string.h>
+
+#include "support/error.h"
+
+#define NAME_THE_BASE "name the base, as in `clgauge compare BRANCH`"
+#define LOCAL_PREFIX "refs/heads/"
+#define REMOTE_PREFIX "refs/remotes/"
+
+static const GitPlace HERE = {0};
+
+static char *find_commit(const char *name) {
+    /* A suffix would become part of the text that ":/text" searches for. */
+    g_autofree char *peeled = g_strconcat(name, g_str_has_prefix(name, ":/") ? "" : "^{commit}", NULL);
+    g_autofree char *hash =
+        git_run(HERE, NULL, "rev-parse", "--verify", "--quiet", "--end-of-options", peeled, NULL);
+    /* "^main" verifies too, as "^" and a hash. */
+    return hash && g_ascii_isxdigit(*hash) ? g_strdup(g_strchomp(hash)) : NULL;
+}
+
+static gboolean check_has_commits(GError **error) {
+    g_autofree char *head = find_commit("HEAD");
+    return head || fail(error, "the current branch has no commits yet; commit first, or name both sides as "
+                               "directories, as in `clgauge compare ../old .`");
+}
+
+/* The refspec is there because a shallow clone usually follows one branch only. */
+static char *fetch_command(const Repository *repository) {
+    g_autofree char *listed = git_run(HERE, NULL, "remote", NULL);
+    g_auto(GStrv) remotes = g_strsplit(listed ? g_strchomp(listed) : "", "\n", -1);
+    const char *remote =
+        !remotes[0] || g_strv_contains((const char *const *)remotes, "origin") ? "origin" : remotes[0];
+    return g_strdup_printf("git fetch %s%s '+refs/heads/*:refs/remotes/%s/*'",
+                           repository->is_shallow ? "--unshallow " : "", remote, remote);
+}
+
+static char *fail_shallow(const Repository *repository, const char *missing, GError **error) {
+    g_autofree char *command = fetch_command(repository);
+    return fail_null(error,
+                     "cannot find %s: this is a shallow clone; fetch the rest (in GitHub Actions, check out "
+                     "with fetch-depth: 0):\n  %s",
+                     missing, command);
+}
+
+char *revision_resolve(const Repository *repository, const char *name, GError **error) {
+    char *commit = find_commit(name);
+    if (commit)
+        return commit;
+    g_autofree char *remote = g_strconcat(REMOTE_PREFIX "origin/", name, NULL);
+    commit = g_str_has_prefix(name, "HEAD") || !*name ? NULL : find_commit(remote);
+    if (commit)
+        return commit;
+    g_autofree char *what = g_strdup_printf("revision \"%s\"", name);
+    if (g_file_test(name, G_FILE_TEST_IS_DIR))
+        return fail_null(error, "unknown %s; for the directory of that name, write ./%s", what, name);
+    if (repository->is_shallow)
+        return fail_shallow(repository, what, error);
+    if (!check_has_commits(error))
+        return NULL;
+    return fail_null(
+        error,
+        "unknown %s: it names no commit here; `git branch --all` lists the branches, `git fetch` "
+        "brings new ones, and a directory starts with . or /",
+        what);
+}
+
+typedef struct {
+    char *ref;
+    char *remote; /* NULL for a local branch */
+    char *name;
+    char *target; /* the name of the branch that a remote's HEAD points to; else NULL */
+} Branch;
+
+static void branch_free(gpointer data) {
+    Branch *branch = data;
+    g_free(branch->ref);
+    g_free(branch->remote);
+    g_free(branch->name);
+    g_free(branch->target);
+    g_free(branch);
+}
+
+static Branch *branch_new(const char *ref, const char *target) {
+    gboolean is_remote = g_str_has_prefix(ref, REMOTE_PREFIX);
+    const char *name = ref + strlen(is_remote ? REMOTE_PREFIX : LOCAL_PREFIX);
+    const char *slash = is_remote ? strchr(name, '/') : NULL;
+    Branch *branch = g_new0(Branch, 1);
+    branch->ref = g_strdup(ref);
+    branch->remote = slash ? g_strndup(name, (gsize)(slash - name)) : NULL;
+    branch->name = g_strdup(slash ? slash + 1 : name);
+    branch->target = slash && *target && g_str_equal(branch->name, "HEAD") ? g_strdup(target) : NULL;
+    return branch;
+}
+
+/* The local branches and those of the project's own remotes. Beside origin, a remote other than upstream is
+ * somebody's fork, whose main may hold the very change that is to be measured. */
+static GPtrArray *list_branches(GError **error) {
+    g_autofree char *output = git_run(HERE, error, "for-each-ref", "--format=%(refname) %(symref:lstrip=3)",
+                                      LOCAL_PREFIX, REMOTE_PREFIX, NULL);
+    if (!output)
+        return NULL;
+    gboolean has_origin = strstr(output, REMOTE_PREFIX "origin/") != NULL;
+    GPtrArray *branches = g_ptr_array_new_with_free_func(branch_free);
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        g_auto(GStrv) words = g_strsplit(*line, " ", 2);
+        if (!has_origin || g_str_has_prefix(*line, LOCAL_PREFIX) ||
+            g_str_has_prefix(*line, REMOTE_PREFIX "origin/") ||
+            g_str_has_prefix(*line, REMOTE_PREFIX "upstream/"))
+            g_ptr_array_add(branches, branch_new(words[0], words[1]));
+    }
+    return branches;
+}
+
+static gboolean has_branch(const GPtrArray *branches, const char *name) {
+    for (guint i = 0; i < branches->len; i++)
+        if (g_str_equal(((const Branch *)branches->pdata[i])->name, name))
+            return TRUE;
+    return FALSE;
+}
+
+static char *first_present(const GPtrArray *branches, const char *const *names) {
+    for (; *names; names++)
+        if (has_branch(branches, *names))
+            return g_strdup(*names);
+    return NULL;
+}
+
+static char *default_branch(const GPtrArray *branches) {
+    for (guint i = 0; i < branches->len; i++) {
+        const Branch *branch = branches->pdata[i];
+        if (branch->target)
+            return g_strdup(branch->target);
+    }
+    char *name = first_present(branches, (const char *const[]){"main", "master", NULL});
+    if (name)
+        return name;
+    g_autofree char *configured = git_run(HERE, NULL, "config", "init.defaultBranch", NULL);
+    name = first_present(
+        branches, (const char *const[]){configured ? g_strchomp(configured) : "", "trunk", "develop", NULL});
+    /* A clone of one branch has two refs, and is left out: that branch is likely the change itself. */
+    const Branch *only = branches->len == 1 ? branches->pdata[0] : NULL;
+    return !name && only && !only->remote ? g_strdup(only->name) : name;
+}
+
+/* Given several copies of the branch, git finds the merge base that is nearest to HEAD. So a stale local main
+ * does not matter, and on main itself the answer is HEAD, pushed or not. */
+static char *merge_base_with(const GPtrArray *branches, const char *name) {
+    const char *refs[4] = {NULL};
+    size_t count = 0;
+    for (guint i = 0; i < branches->len && count < G_N_ELEMENTS(refs); i++) {
+        const Branch *branch = branches->pdata[i];
+        if (g_str_equal(branch->name, name))
+            refs[count++] = branch->ref;
+    }
+    char *hash = git_run(HERE, NULL, "merge-base", "HEAD", refs[0], refs[1], refs[2], refs[3], NULL);
+    return hash ? g_strchomp(hash) : NULL;
+}
+
+char *revision_merge_base(const Repository *repository, char **branch, GError **error) {
+    g_autoptr(GPtrArray) branches = list_branches(error);
+    if (!branches)
+        return NULL;
+    g_autofree char *name = default_branch(branches);
+    char *commit = name ? merge_base_with(branches, name) : NULL;
+    if (commit) {
+        *branch = g_steal_pointer(&name);
+        return commit;
+    }
+    if (!check_has_commits(error))
+        return NULL;
+    if (repository->is_shallow)
+        return fail_shallow(repository, "the merge base with the default branch", error);
+    if (name)
+        return fail_null(error, "HEAD and %s share no history, so they have no merge base; " NAME_THE_BASE,
+                         name);
+    g_autofree char *command = fetch_command(repository);
+    return fail_null(error,
+                     "cannot tell the default branch: there is no origin/HEAD, main or master; " NAME_THE_BASE
+                     ", or if this clone lacks it, fetch it:\n  %s",
+                     command);
+}
