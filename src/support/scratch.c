@@ -1,8 +1,9 @@
 #include "support/scratch.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -11,30 +12,44 @@
 #include "support/error.h"
 
 #define PREFIX "clgauge-scratch-"
-/* Made once the folder is locked, so that a folder without it is either brand new or not ours. */
-#define MARKER ".locked"
+#define TEMPLATE PREFIX "XXXXXX"
+#define CANNOT_MAKE "cannot make a temporary folder (TMPDIR names the place): "
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int type,
-                        G_GNUC_UNUSED struct FTW *place) {
-    (void)remove(path);
-    return 0;
+static int open_folder(int parent, const char *path) {
+    return openat(parent, path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+static void remove_at(int parent, const char *name) {
+    if (unlinkat(parent, name, 0) == 0)
+        return;
+    struct stat status;
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISDIR(status.st_mode))
+        return;
+    /* Builds leave read-only folders behind, whose entries could not be removed. */
+    if ((status.st_mode & S_IRWXU) != S_IRWXU)
+        fchmodat(parent, name, S_IRWXU, 0);
+    DIR *folder = fdopendir(open_folder(parent, name));
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
+            remove_at(dirfd(folder), entry->d_name);
+    closedir(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 void remove_tree(const char *path) {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_at(AT_FDCWD, path);
 }
 
-static int open_folder(const char *path) {
-    return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-}
-
+/* The lock alone says whether a folder is in use, so one is cleared away whenever its owner was killed: while
+ * making it, using it or removing it. */
 static void remove_if_abandoned(const char *path) {
-    int folder = open_folder(path);
+    int folder = open_folder(AT_FDCWD, path);
     if (folder < 0)
         return;
     struct stat status;
-    if (fstatat(folder, MARKER, &status, 0) == 0 && status.st_uid == geteuid() &&
-        flock(folder, LOCK_EX | LOCK_NB) == 0)
+    if (fstat(folder, &status) == 0 && status.st_uid == geteuid() && flock(folder, LOCK_EX | LOCK_NB) == 0)
         remove_tree(path);
     close(folder);
 }
@@ -42,26 +57,44 @@ static void remove_if_abandoned(const char *path) {
 static void remove_abandoned(void) {
     g_autoptr(GDir) folder = g_dir_open(g_get_tmp_dir(), 0, NULL);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        if (!g_str_has_prefix(name, PREFIX))
+        if (!g_str_has_prefix(name, PREFIX) || strlen(name) != strlen(TEMPLATE))
             continue;
         g_autofree char *path = g_build_filename(g_get_tmp_dir(), name, NULL);
         remove_if_abandoned(path);
     }
 }
 
-Scratch *scratch_new(GError **error) {
-    remove_abandoned();
-    g_autofree char *path = g_dir_make_tmp(PREFIX "XXXXXX", error);
-    if (!path) {
-        g_prefix_error(error, "cannot make a temporary folder (TMPDIR names the place): ");
+/* NULL, with errno ENOENT, where another process took the new folder for abandoned before we had locked it.
+ */
+static Scratch *claim(const char *path) {
+    int lock = open_folder(AT_FDCWD, path);
+    if (lock < 0)
+        return NULL;
+    (void)TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
+    char *absolute = realpath(path, NULL);
+    if (!absolute) {
+        close(lock);
         return NULL;
     }
-    g_autoptr(Scratch) scratch = g_new0(Scratch, 1);
-    scratch->path = g_canonicalize_filename(path, NULL);
-    scratch->lock = open_folder(path);
-    flock(scratch->lock, LOCK_EX);
-    g_autofree char *marker = g_build_filename(path, MARKER, NULL);
-    return g_file_set_contents(marker, "", 0, error) ? g_steal_pointer(&scratch) : NULL;
+    Scratch *scratch = g_new0(Scratch, 1);
+    *scratch = (Scratch){absolute, lock};
+    return scratch;
+}
+
+Scratch *scratch_new(GError **error) {
+    remove_abandoned();
+    Scratch *scratch = NULL;
+    while (!scratch) {
+        g_autofree char *path = g_dir_make_tmp(TEMPLATE, error);
+        if (!path) {
+            g_prefix_error(error, CANNOT_MAKE);
+            return NULL;
+        }
+        scratch = claim(path);
+        if (!scratch && errno != ENOENT)
+            return fail_null(error, CANNOT_MAKE "%s", g_strerror(errno));
+    }
+    return scratch;
 }
 
 void scratch_free(Scratch *scratch) {
