@@ -1,3 +1,7 @@
+if(CLGAUGE_SANITIZE)
+  target_sources(core INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/sanitizer_options.c)
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
@@ -12,5 +16,6 @@ foreach(source ${test_sources})
   target_link_libraries(${name} PRIVATE test_support)
   add_dependencies(${name} clgauge)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
+  # GLib's slice allocator would hide leaks from LeakSanitizer.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT G_SLICE=always-malloc)
 endforeach()

@@ -1,0 +1,39 @@
+/* Linked into every executable of a sanitized build, so that it behaves the same however it is started. */
+
+/* NOLINTBEGIN(readability-redundant-declaration) */
+const char *__asan_default_options(void);
+const char *__lsan_default_options(void);
+const char *__lsan_default_suppressions(void);
+const char *__ubsan_default_options(void);
+/* NOLINTEND(readability-redundant-declaration) */
+
+/* The sanitizers' own status is 1, which a test would take for a regression that clgauge has found. */
+#define EXIT_STATUS "exitcode=99"
+
+const char *__asan_default_options(void) {
+    return EXIT_STATUS ":detect_leaks=1"
+                       /* A kernel that crashes must kill its worker by the signal, as in any other build. */
+                       ":handle_segv=0:handle_sigbus=0:handle_sigfpe=0"
+                       /* LLVM installs a signal stack of its own, which ASan would try to unmap. */
+                       ":use_sigaltstack=0"
+                       /* Oclgrind preloads its runtime. */
+                       ":verify_asan_link_order=0"
+                       /* Running out of memory is an error that clgauge reports. */
+                       ":allocator_may_return_null=1";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+
+const char *__lsan_default_suppressions(void) {
+    return "leak:libpocl\n"
+           "leak:libLLVM\n"
+           "leak:libclang-cpp\n"
+           "leak:libhwloc\n"
+           "leak:liboclgrind\n";
+}
+
+const char *__ubsan_default_options(void) {
+    return EXIT_STATUS ":print_stacktrace=1";
+}
