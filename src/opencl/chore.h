@@ -1,0 +1,13 @@
+/* Small kernels of our own that put the device into a known state. They only enqueue. */
+#pragma once
+
+#include "opencl/memory.h"
+
+/* Fills every compute unit's local memory with ones (NaN, or -1). Runtimes leave there what the last launch
+ * wrote, which in a repeated launch is just what a kernel that lacks a barrier hopes to find. */
+gboolean chore_scrub_local_memory(Device *device, GError **error);
+
+/* A buffer that is larger than the device's caches, for chore_evict_caches(). The caller owns it. */
+Memory *chore_new_ballast(Device *device, GError **error);
+/* Reads the ballast. Writing it would leave dirty lines, for which the next kernel would pay. */
+gboolean chore_evict_caches(Device *device, Memory *ballast, GError **error);

@@ -1,0 +1,25 @@
+/* A kernel's parameters, with typedefs resolved. */
+#pragma once
+
+#include "opencl/build.h"
+#include "suite/element.h"
+
+typedef enum {
+    PARAMETER_POINTER, /* to global or constant memory */
+    PARAMETER_LOCAL,
+    PARAMETER_SCALAR,
+    PARAMETER_AGGREGATE,   /* a struct or vector by value */
+    PARAMETER_UNSUPPORTED, /* an image, sampler or pipe */
+    PARAMETER_UNKNOWN,     /* the runtime does not say */
+} ParameterKind;
+
+typedef struct {
+    ParameterKind kind;
+    ElementType type; /* of a scalar */
+    char name[64];
+    char type_name[64]; /* as the source has it: "float4*", "real" */
+} Parameter;
+
+/* An array of Parameter, which the caller owns. It is stashed, because a binary does not describe its
+ * kernels. */
+GBytes *signature_of(Device *device, const Build *build, cl_kernel kernel, const char *kernel_name);
