@@ -36,6 +36,9 @@ target_link_libraries(core PUBLIC PkgConfig::LIBRARIES m)
 
 add_executable(clgauge src/cli/main.c)
 target_link_libraries(clgauge PRIVATE core)
+add_executable(clgauge-worker src/worker/main.c)
+target_link_libraries(clgauge-worker PRIVATE core)
+add_dependencies(clgauge clgauge-worker)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -50,6 +50,20 @@ const Fault *check_find_fault(const Check *check, FaultKind kind, const char *bu
     return NULL;
 }
 
+gboolean check_has_kind(const Check *check, FaultKind kind) {
+    for (guint i = 0; i < check->faults->len; i++)
+        if (((const Fault *)check->faults->pdata[i])->kind == kind)
+            return TRUE;
+    return FALSE;
+}
+
+void check_not_run(Check *check, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(check->not_run, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
 static gboolean has_status(const Check *check, CheckStatus status) {
     return check && check->status == status;
 }

@@ -35,6 +35,9 @@ typedef struct {
     GPtrArray *not_run; /* char *: each detector that could not run, and why */
 } Check;
 
+/* In the message of a value that is wrong only by comparison with the base. */
+#define FROM_THE_BASE "the base has"
+
 /* A new check that has passed. */
 Check *check_new(const char *name, Side side);
 void check_free(Check *check);
@@ -44,6 +47,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Check, check_free)
 Fault *check_add_fault(Check *check, FaultKind kind, const char *buffer, const char *message);
 /* The first fault of that kind in that buffer, or NULL. */
 const Fault *check_find_fault(const Check *check, FaultKind kind, const char *buffer);
+
+gboolean check_has_kind(const Check *check, FaultKind kind);
+/* Notes a detector that could not run, as "detector: why". */
+void check_not_run(Check *check, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 typedef enum {
     CHANGE_NONE,

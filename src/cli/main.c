@@ -1,5 +1,43 @@
+#include <signal.h>
 #include <stdio.h>
+#include <string.h>
 
-int main(void) {
-    return puts("clgauge " CLGAUGE_VERSION) < 0;
+#include "cli/output.h"
+#include "cli/parse.h"
+#include "support/error.h"
+
+static ExitStatus print(const char *text, GError **error) {
+    return output_write(NULL, text, error) ? EXIT_FINE : EXIT_TROUBLE;
+}
+
+static ExitStatus dispatch(char **words, GError **error) {
+    g_autofree char *overview = parse_overview();
+    if (!words[0]) {
+        (void)fail(error, "no command given.\n\n%s", g_strchomp(overview));
+        return EXIT_TROUBLE;
+    }
+    if (g_str_equal(words[0], "--version"))
+        return print("clgauge " CLGAUGE_VERSION "\n", error);
+    gboolean wants_help = g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, words[0]);
+    if (wants_help && !words[1])
+        return print(overview, error);
+    const Command *command = parse_command(words[wants_help], error);
+    g_auto(Options) options;
+    options_init(&options);
+    g_autofree char *help = NULL;
+    if (!command ||
+        !parse_options(command, wants_help ? (char *[]){"--help", NULL} : words + 1, &options, &help, error))
+        return EXIT_TROUBLE;
+    return help ? print(help, error) : command->run(&options, error);
+}
+
+int main(int argc, char **argv) {
+    /* Writing to a closed pipe, or past a limit on file size, is then an error like any other. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    g_autoptr(GError) error = NULL;
+    ExitStatus status = dispatch(argv + (argc > 0), &error);
+    if (error)
+        (void)fprintf(stderr, "clgauge: %s\n", error->message);
+    return (int)status;
 }

@@ -7,12 +7,15 @@ const char *const RUN_KIND_NAMES[] = {"run", "compare", "check", "unpaired", NUL
 
 static const Result NO_RESULT = {{{NAN, NAN}, {NAN, NAN}}, NAN, NAN, NAN, VERDICT_NONE, NULL};
 
-static void round_free(gpointer data) {
-    Round *round = data;
+void round_free(Round *round) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         for (Metric metric = 0; metric < METRIC_COUNT; metric++)
             g_array_unref(round->samples_ns[side][metric]);
     g_free(round);
+}
+
+static void free_round(gpointer round) {
+    round_free(round);
 }
 
 static void phase_free(gpointer data) {
@@ -74,13 +77,13 @@ Row *run_add_row(Run *run, const char *name) {
     row->name = g_strdup(name);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         row->results[metric] = NO_RESULT;
-    row->rounds = g_ptr_array_new_with_free_func(round_free);
+    row->rounds = g_ptr_array_new_with_free_func(free_round);
     row->phases = g_ptr_array_new_with_free_func(phase_free);
     g_ptr_array_add(run->rows, row);
     return row;
 }
 
-Round *row_add_round(Row *row, guint number) {
+Round *round_new(guint number) {
     Round *round = g_new0(Round, 1);
     round->number = number;
     round->block = 1;
@@ -91,6 +94,11 @@ Round *row_add_round(Row *row, guint number) {
             round->median_ns[side][metric] = NAN;
         }
     }
+    return round;
+}
+
+Round *row_add_round(Row *row, guint number) {
+    Round *round = round_new(number);
     g_ptr_array_add(row->rounds, round);
     return round;
 }
@@ -101,6 +109,25 @@ Phase *row_add_phase(Row *row, const char *name) {
     phase->result = NO_RESULT;
     g_ptr_array_add(row->phases, phase);
     return phase;
+}
+
+void result_add_note(Result *result, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *earlier = result->note;
+    result->note = earlier ? g_strjoin("; ", earlier, note, NULL) : g_steal_pointer(&note);
+}
+
+void row_add_note(Row *row, const char *note) {
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        result_add_note(&row->results[metric], "%s", note);
+}
+
+void row_set_verdict(Row *row, Verdict verdict) {
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        row->results[metric].verdict = verdict;
 }
 
 gboolean run_next_case(const Run *run, guint *position, const Check *checks[SIDE_COUNT]) {

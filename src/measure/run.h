@@ -22,6 +22,10 @@ typedef struct {
     double log_ratio[METRIC_COUNT]; /* of base / head */
 } Round;
 
+Round *round_new(guint number);
+void round_free(Round *round);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Round, round_free)
+
 /* One row under one metric. */
 typedef struct {
     Spread spread[SIDE_COUNT];
@@ -92,6 +96,12 @@ static inline gboolean run_has_base(const Run *run) {
 Row *run_add_row(Run *run, const char *name);
 Round *row_add_round(Row *row, guint number);
 Phase *row_add_phase(Row *row, const char *name);
+
+/* Adds to the note, after what is there. */
+void result_add_note(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* These two hold for both metrics. */
+void row_add_note(Row *row, const char *note);
+void row_set_verdict(Row *row, Verdict verdict);
 
 /* Steps through the cases of `run->checks`. Start with `*position` at 0; a side that lacks the case gets
  * NULL. FALSE after the last. */

@@ -14,6 +14,9 @@ size_t sort_numbers(double *values, size_t count);
 /* The quantile `p` of sorted numbers, interpolated linearly; NAN where there are none. */
 double quantile(const double *sorted, size_t count, double p);
 
+/* The middle one, or the upper of two, of at least one number, in linear time. It reorders them. */
+double select_median(double *values, size_t count);
+
 Spread spread_of(const double *sorted, size_t count);
 
 double mean_of(const double *values, size_t count);

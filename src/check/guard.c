@@ -1,0 +1,134 @@
+#include "check/guard.h"
+
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "check/pattern.h"
+#include "worker/beacon.h"
+
+/* Any 32-bit index into 16-byte elements lands in a zone. A limit on address space can make it narrower. */
+#define WIDEST_ZONE ((size_t)1 << 36)
+#define NARROWEST_ZONE ((size_t)GUARD_CHUNK_SIZE * 16)
+enum { HUGE_PAGE_SIZE = 2 << 20 };
+
+static GSList *guards;
+static struct sigaction previous_action;
+static atomic_flag busy = ATOMIC_FLAG_INIT;
+
+static void *reserve(void *at, size_t size) {
+    return mmap(at, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at ? MAP_FIXED : 0), -1,
+                0);
+}
+
+Guard *guard_new(const Buffer *buffer) {
+    size_t page = (size_t)getpagesize();
+    size_t size = (buffer_size(buffer) + page - 1) / page * page;
+    for (size_t zone = WIDEST_ZONE; zone >= NARROWEST_ZONE; zone /= 16) {
+        char *region = reserve(NULL, size + 2 * zone);
+        if (region == MAP_FAILED)
+            continue;
+        if (mprotect(region + zone, size, PROT_READ | PROT_WRITE) != 0) {
+            munmap(region, size + 2 * zone);
+            return NULL;
+        }
+        if (size >= HUGE_PAGE_SIZE)
+            madvise(region + zone, size, MADV_HUGEPAGE);
+        Guard *guard = g_new0(Guard, 1);
+        guard->buffer = buffer;
+        guard->pages = guard->data = region + zone;
+        guard->size = size;
+        guard->zone_size = zone;
+        guards = g_slist_prepend(guards, guard);
+        return guard;
+    }
+    return NULL;
+}
+
+void guard_free(Guard *guard) {
+    guards = g_slist_remove(guards, guard);
+    munmap(guard->pages - guard->zone_size, guard->size + 2 * guard->zone_size);
+    g_free(guard);
+}
+
+void guard_reset(Guard *guard) {
+    for (guint i = 0; i < guard->chunk_count; i++)
+        reserve(guard->chunks[i], GUARD_CHUNK_SIZE);
+    guard->chunk_count = 0;
+    guard->first_hit = NULL;
+}
+
+/* The start of the chunk that holds `address`; NULL where that is in neither zone. */
+static char *chunk_at(const Guard *guard, const char *address) {
+    char *zones[] = {guard->pages - guard->zone_size, guard->pages + guard->size};
+    for (size_t i = 0; i < G_N_ELEMENTS(zones); i++) {
+        size_t offset = (guintptr)address - (guintptr)zones[i];
+        if (offset < guard->zone_size)
+            return zones[i] + offset / GUARD_CHUNK_SIZE * GUARD_CHUNK_SIZE;
+    }
+    return NULL;
+}
+
+gint64 guard_first_index(const Guard *guard) {
+    gint64 size = (gint64)ELEMENTS[guard->buffer->type].size;
+    gint64 offset = guard->first_hit - guard->data;
+    return (offset < 0 ? offset - size + 1 : offset) / size;
+}
+
+/* A kernel that runs through chunk after chunk would use up the machine's memory. */
+static void give_up(const Guard *guard) {
+    beacon()->overrun_index = guard_first_index(guard);
+    g_strlcpy(beacon()->overrun_buffer, guard->buffer->name, sizeof beacon()->overrun_buffer);
+    _exit(1);
+}
+
+/* The chunk is filled elsewhere and moved into place, or another thread could see it half made. */
+static void open_chunk(Guard *guard, char *chunk) {
+    for (guint i = 0; i < guard->chunk_count; i++)
+        if (guard->chunks[i] == chunk)
+            return;
+    void *fresh = mmap(NULL, GUARD_CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (guard->chunk_count == GUARD_MAX_CHUNKS || fresh == MAP_FAILED)
+        give_up(guard);
+    pattern_fill(fresh, GUARD_CHUNK_SIZE, guard->canary);
+    if (mremap(fresh, GUARD_CHUNK_SIZE, GUARD_CHUNK_SIZE, MREMAP_MAYMOVE | MREMAP_FIXED, chunk) == MAP_FAILED)
+        give_up(guard);
+    guard->chunks[guard->chunk_count++] = chunk;
+}
+
+static void note_hit(Guard *guard, char *address, char *chunk) {
+    /* Threads with earlier work-items get time to arrive, so that the first index is the same in every run.
+     */
+    if (!guard->first_hit)
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    while (atomic_flag_test_and_set(&busy))
+        sched_yield();
+    if (!guard->first_hit || address < guard->first_hit)
+        guard->first_hit = address;
+    open_chunk(guard, chunk);
+    atomic_flag_clear(&busy);
+}
+
+static void on_trap(G_GNUC_UNUSED int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
+    for (GSList *item = guards; item; item = item->next) {
+        char *chunk = chunk_at(item->data, info->si_addr);
+        if (chunk) {
+            note_hit(item->data, info->si_addr, chunk);
+            return;
+        }
+    }
+    /* Not ours: the instruction runs again, and fails as it would have. */
+    guards_disarm();
+}
+
+void guards_arm(void) {
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO},
+              &previous_action);
+}
+
+void guards_disarm(void) {
+    sigaction(SIGSEGV, &previous_action, NULL);
+}

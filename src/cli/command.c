@@ -1,0 +1,26 @@
+#include "cli/command.h"
+
+enum {
+    PRINTS = GROUP_FORMAT | GROUP_OUTPUT,
+    TIMES = GROUP_SUITE | GROUP_SHARD | GROUP_DEVICE | GROUP_TIMING | GROUP_COLD | GROUP_DEEP | GROUP_METRIC |
+            GROUP_STORE | GROUP_STATUS,
+};
+
+const Command COMMANDS[] = {
+    {"devices", command_devices, "", 0, 0, PRINTS, "List platforms and devices, with their limits",
+     "clgauge devices"},
+    {"list", command_list, "", 0, 0, GROUP_SUITE | GROUP_SHARD | GROUP_COLD | GROUP_OUTPUT,
+     "Print the names of rows and checks", "clgauge list --filter Float32"},
+    {"check", command_check, "", 0, 0,
+     GROUP_SUITE | GROUP_SHARD | GROUP_DEVICE | GROUP_DEEP | GROUP_STATUS | GROUP_STORE | PRINTS,
+     "Check that every case is right, and time nothing", "clgauge check --deep --filter nonzero"},
+    {"run", command_run, "", 0, 0, TIMES | PRINTS,
+     "Check and time the benchmarks, store the run and print its table",
+     "clgauge run --suite bench/saxpy.lua --device cpu"},
+    {"compare", command_compare, "[BASE [HEAD]]", 0, 2, TIMES | GROUP_VERDICT | GROUP_SIDES | PRINTS,
+     "Check two sides, time them in pairs, store and print the ratios",
+     "clgauge compare main --filter saxpy --threshold 1"},
+    {"report", command_report, "[ID [ID]]", 0, 2, GROUP_STORE | GROUP_METRIC | PRINTS,
+     "Print a stored run again, or two side by side", "clgauge report --format markdown"},
+    {0},
+};

@@ -1,0 +1,105 @@
+#include "cli/job.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "cli/bar.h"
+#include "cli/output.h"
+#include "cli/repeat.h"
+#include "cli/status.h"
+#include "cli/stored.h"
+#include "measure/measure.h"
+#include "support/error.h"
+
+enum { MAX_SHARDS = 10000 };
+
+static gboolean read_shard(const char *text, Request *request, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+    guint64 shard = 0;
+    guint64 shards = 0;
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, MAX_SHARDS, &shards, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, shards, &shard, NULL))
+        return fail(error, "--shard takes I/N with 1 <= I <= N <= %d, such as 2/4, not \"%s\"", MAX_SHARDS,
+                    text);
+    request->shard = (guint)shard - 1;
+    request->shards = (guint)shards;
+    return TRUE;
+}
+
+/* A suite that is named by its absolute path in the user's checkout is at the same place on the other side.
+ */
+static void relate_suites(char **paths, const Tree *head) {
+    for (; *paths; paths++) {
+        g_autoptr(Tree) working =
+            g_path_is_absolute(*paths) && head->scratch ? tree_open_working(NULL) : NULL;
+        g_autofree char *root = g_strconcat((working ? working : head)->root, "/", NULL);
+        if (g_str_has_prefix(*paths, root))
+            memmove(*paths, *paths + strlen(root), strlen(*paths + strlen(root)) + 1);
+    }
+}
+
+gboolean job_request(const Options *options, RunKind kind, const Tree *base, const Tree *head,
+                     Request *request, GError **error) {
+    *request = (Request){.kind = kind,
+                         .suites = (const char *const *)options->suites,
+                         .suite_from = (SuiteFrom)options->suite_from,
+                         .filters = (const char *const *)options->filters,
+                         .metric = options->metric < 0 ? METRIC_DEVICE : (Metric)options->metric,
+                         .threshold_pct = options->threshold_pct,
+                         .budget_s = options->budget_s,
+                         .timeout_s = options->timeout_s,
+                         .cold = options->cold,
+                         .deep = options->deep,
+                         .evict = options->evict,
+                         .seed = isnan(options->seed) ? g_random_int() : (guint32)options->seed,
+                         .progress = bar_progress()};
+    relate_suites(options->suites, head);
+    const Tree *trees[] = {base, head};
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        request->sides[side] =
+            (SideRequest){.tree = trees[side],
+                          .device = options->side_device[side] ? options->side_device[side] : options->device,
+                          .options = options->side_options[side],
+                          .environment = (const char *const *)options->environment[side]};
+    return !options->shard || read_shard(options->shard, request, error);
+}
+
+/* Every table is made from the store. A run that could not be stored is still printed. */
+static gboolean store_and_print(const Options *options, Store *store, Run *run, GError **error) {
+    if (!store)
+        return output_report(options, run, error);
+    if (!store_save(store, run, error)) {
+        output_report(options, run, NULL);
+        return FALSE;
+    }
+    LoadDepth depth = format_needs_samples((Format)options->format) ? LOAD_SAMPLES : LOAD_SUMMARIES;
+    g_autoptr(Run) stored = store_load(store, run->id, depth, error);
+    if (stored && output_report(options, stored, error))
+        return TRUE;
+    g_prefix_error(error,
+                   "run %" G_GINT64_FORMAT " is stored, and `clgauge report` can print it, but: ", run->id);
+    return FALSE;
+}
+
+ExitStatus job_perform(const Options *options, const Request *request, GError **error) {
+    if (!output_prepare(options, error))
+        return EXIT_TROUBLE;
+    gboolean stores = request->kind != RUN_CHECK;
+    g_autoptr(Store) store = stores ? stored_open(options, STORE_WRITE, error) : NULL;
+    g_autoptr(Run) run = store || !stores ? measure_request(request, error) : NULL;
+    bar_erase();
+    if (!run)
+        return EXIT_TROUBLE;
+    repeat_attach(run, options, request);
+    return store_and_print(options, store, run, error) ? status_of(run, (FailOn)options->fail_on, error)
+                                                       : EXIT_TROUBLE;
+}
+
+ExitStatus job_perform_here(const Options *options, RunKind kind, GError **error) {
+    g_autoptr(Tree) tree = tree_open_working(error);
+    Request request;
+    return tree && job_request(options, kind, NULL, tree, &request, error)
+               ? job_perform(options, &request, error)
+               : EXIT_TROUBLE;
+}

@@ -1,0 +1,42 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "support/error.h"
+
+gboolean output_prepare(const Options *options, GError **error) {
+    const char *path = options->output;
+    if (!path)
+        return TRUE;
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, "cannot write %s: it is a folder; give --output a file", path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) != 0 ||
+        access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) != 0)
+        return fail(error, "cannot write %s: %s", path, g_strerror(errno));
+    return TRUE;
+}
+
+gboolean output_write(const char *path, const char *text, GError **error) {
+    FILE *stream = path ? fopen(path, "we") : stdout;
+    gboolean written = stream && fputs(text, stream) != EOF;
+    if (stream && (path ? fclose(stream) : fflush(stream)) != 0)
+        written = FALSE;
+    return written ||
+           fail(error, "cannot write %s: %s", path ? path : "to standard output", g_strerror(errno));
+}
+
+gboolean output_has_colour(const Options *options) {
+    const char *refusal = g_getenv("NO_COLOR");
+    return !options->output && isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+gboolean output_report(const Options *options, const Run *run, GError **error) {
+    ReportStyle style = {(Format)options->format, options->metric < 0 ? run->metric : (Metric)options->metric,
+                         output_has_colour(options)};
+    g_autofree char *text = report_render(run, &style, error);
+    return text && output_write(options->output, text, error);
+}

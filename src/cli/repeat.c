@@ -1,0 +1,85 @@
+#include "cli/repeat.h"
+
+#include <string.h>
+
+#include "measure/provenance.h"
+
+static void add_word(GString *line, const char *word) {
+    g_autofree char *quoted = g_regex_match_simple("^[\\w@%+=:,./-]+\\z", word, G_REGEX_RAW, 0)
+                                  ? g_strdup(word)
+                                  : g_shell_quote(word);
+    g_string_append_printf(line, " %s", quoted);
+}
+
+static void add_option(GString *line, const char *name, const char *value) {
+    if (!value)
+        return;
+    add_word(line, name);
+    add_word(line, value);
+}
+
+/* Values that are not a runtime's settings may be secrets, so the command takes them from the shell. */
+static void add_environment(GString *line, const char *name, char **entries) {
+    for (; entries && *entries; entries++) {
+        int length = (int)strcspn(*entries, "=");
+        if (is_runtime_setting(*entries))
+            add_option(line, name, *entries);
+        else if (g_regex_match_simple("^\\w+=", *entries, G_REGEX_RAW, 0))
+            g_string_append_printf(line, " %s \"%.*s=$%.*s\"", name, length, *entries, length, *entries);
+    }
+}
+
+static void add_sides(GString *line, const Options *options, const Request *request) {
+    static const char *const NAMES[SIDE_COUNT][3] = {{"--base-env", "--base-options", "--base-device"},
+                                                     {"--head-env", "--head-options", "--head-device"}};
+    guint named = g_strv_length(options->arguments);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Tree *tree = request->sides[side].tree;
+        if (tree->scratch || side < named)
+            add_word(line, tree->scratch ? tree->commit : options->arguments[side]);
+    }
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        add_environment(line, NAMES[side][0], options->environment[side]);
+        add_option(line, NAMES[side][1], options->side_options[side]);
+        add_option(line, NAMES[side][2], options->side_device[side]);
+    }
+    if (options->suite_from != SUITE_FROM_EACH)
+        add_option(line, "--suite-from", options->suite_from == SUITE_FROM_BASE ? "base" : "head");
+}
+
+/* `check` sees the working tree alone, with its own suite and no base to be held to. */
+static gboolean takes_compare(const Check *check, const Options *options, const Request *request) {
+    if (request->kind != RUN_COMPARE)
+        return FALSE;
+    for (guint i = 0; i < check->faults->len; i++)
+        if (strstr(((const Fault *)check->faults->pdata[i])->message, FROM_THE_BASE))
+            return TRUE;
+    return check->side == SIDE_BASE || g_strv_length(options->arguments) > 1 ||
+           options->suite_from == SUITE_FROM_BASE || options->environment[SIDE_HEAD] ||
+           options->side_options[SIDE_HEAD] || options->side_device[SIDE_HEAD];
+}
+
+static char *repeat_command(const Check *check, const Options *options, const Request *request) {
+    gboolean compares = takes_compare(check, options, request);
+    GString *line = g_string_new(compares ? "clgauge compare" : "clgauge check");
+    if (compares)
+        add_sides(line, options, request);
+    for (char **suite = options->suites; *suite; suite++)
+        if (options->suites[1] || !g_str_equal(*suite, "bench"))
+            add_option(line, "--suite", *suite);
+    add_option(line, "--device", options->device);
+    if (options->deep)
+        add_word(line, "--deep");
+    if (check_has_kind(check, FAULT_TIMEOUT))
+        g_string_append_printf(line, " --timeout %g", options->timeout_s);
+    add_option(line, "--filter", check->name);
+    return g_string_free(line, FALSE);
+}
+
+void repeat_attach(Run *run, const Options *options, const Request *request) {
+    for (guint i = 0; i < run->checks->len; i++) {
+        Check *check = run->checks->pdata[i];
+        if (check->faults->len || check->status == STATUS_FAILED)
+            check->repeat = repeat_command(check, options, request);
+    }
+}

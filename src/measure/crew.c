@@ -1,0 +1,96 @@
+#include "measure/crew.h"
+
+#include <string.h>
+
+#include "measure/wire.h"
+#include "support/clock.h"
+#include "support/error.h"
+
+void crew_dismiss(Crew *crew) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        g_clear_pointer(&crew->workers[side], worker_stop);
+}
+
+static gboolean turn(void *state, guint number, G_GNUC_UNUSED gboolean more, G_GNUC_UNUSED GError **error) {
+    Crew *crew = state;
+    crew_dismiss(crew);
+    crew->round = number;
+    return TRUE;
+}
+
+typedef struct {
+    Crew *crew;
+    const Case *subject;
+    Timer *timer;
+    Side asked; /* whose worker got the last request */
+} Visit;
+
+static json_t *ask(Visit *visit, Side owner, Side side, json_t *request, GError **error) {
+    Crew *crew = visit->crew;
+    visit->asked = owner;
+    json_object_update_new(request, json_pack("{s:s, s:i, s:b, s:b}", "case", visit->subject->name, "side",
+                                              side, "same_suite", crew->same_suite, "evict", crew->evict));
+    if (!crew->workers[owner] && !(crew->workers[owner] = worker_start(crew->setup, owner, error))) {
+        json_decref(request);
+        return NULL;
+    }
+    json_t *reply = worker_ask(crew->workers[owner], request, error);
+    Timer *timer = visit->timer;
+    timer->tick_ns = MAX(timer->tick_ns, (double)json_get_integer(reply, "tick_ns"));
+    timer->stated_ns =
+        MAX(timer->stated_ns, (double)MAX(json_get_integer(crew->devices[owner], "timer_resolution_ns"), 1));
+    return reply;
+}
+
+static gboolean take_remotely(void *state, Side side, guint count, Sample *samples, GError **error) {
+    g_autoptr(json_t) reply =
+        ask(state, side, side, json_pack("{s:s, s:i}", "op", "take", "count", count), error);
+    if (!reply)
+        return FALSE;
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Sample));
+    wire_to_array(json_object_get(reply, "samples"), taken);
+    if (taken->len != count)
+        return fail(error, "a worker gave %u samples in place of %u", taken->len, count);
+    memcpy(samples, taken->data, count * sizeof *samples);
+    return TRUE;
+}
+
+static gint64 now_ns(G_GNUC_UNUSED void *state) {
+    return clock_now_ns();
+}
+
+static gboolean take_round(Visit *visit, const VisitOrder *order, Round *round, GError **error) {
+    if (setup_is_split(visit->crew->setup))
+        return visit_case(&(SampleSource){take_remotely, now_ns, visit}, order, round, error);
+    Side first = visit->crew->round % SIDE_COUNT;
+    g_autoptr(json_t) reply =
+        ask(visit, SIDE_HEAD, first, json_pack("{s:s, s:o}", "op", "visit", "order", wire_from_order(order)),
+            error);
+    if (reply)
+        wire_to_round(reply, round);
+    return reply != NULL;
+}
+
+static gboolean visit_entry(void *state, Entry *entry, const VisitOrder *order, Round *round, Timer *timer,
+                            GError **error) {
+    Crew *crew = state;
+    Visit visit = {crew, entry->subject, timer, SIDE_HEAD};
+    g_autoptr(GError) failure = NULL;
+    if (take_round(&visit, order, round, &failure))
+        return TRUE;
+    const Beacon *beacon = crew->workers[visit.asked] ? worker_beacon(crew->workers[visit.asked]) : NULL;
+    Side side = beacon && order->sides[beacon->side] ? beacon->side
+                : order->sides[SIDE_HEAD]            ? SIDE_HEAD
+                                                     : SIDE_BASE;
+    if (!beacon || !check_absorb(visit.subject->checks[side], failure, beacon)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    entry->sides[SIDE_BASE] = entry->sides[SIDE_HEAD] = FALSE;
+    crew_dismiss(crew);
+    return TRUE;
+}
+
+Rig crew_rig(Crew *crew) {
+    return (Rig){turn, visit_entry, now_ns, crew};
+}

@@ -1,0 +1,18 @@
+/* The rig that runs rounds in worker processes: one for both sides, or one each where they cannot share. */
+#pragma once
+
+#include "check/cases.h"
+#include "measure/schedule.h"
+
+typedef struct {
+    const Setup *setup;
+    json_t *const *devices; /* each side's description */
+    gboolean same_suite, evict;
+    /* The crew's own: */
+    Worker *workers[SIDE_COUNT];
+    guint round;
+} Crew;
+
+/* Each entry's subject is a Case. One that fails while it is timed gets the fault in its check. */
+Rig crew_rig(Crew *crew);
+void crew_dismiss(Crew *crew);

@@ -1,0 +1,89 @@
+#include "measure/measure.h"
+
+#include <math.h>
+
+#include "measure/kernels.h"
+#include "measure/provenance.h"
+#include "measure/time_to_load.h"
+#include "support/clock.h"
+
+static const double KERNEL_THRESHOLD_PCT = 2;
+static const double PROCESS_THRESHOLD_PCT = 5;
+/* For each row that times whole processes: its default budget, and its part of one that the user set. */
+static const double PROCESS_SECONDS = 2.5;
+static const double PROCESS_SHARE = 0.25;
+
+static double threshold_for(const Request *request, gboolean separate_processes) {
+    if (!isnan(request->threshold_pct))
+        return request->threshold_pct;
+    return separate_processes ? PROCESS_THRESHOLD_PCT : KERNEL_THRESHOLD_PCT;
+}
+
+static gboolean time_loads(Run *run, const Request *request, const Selection *selection, GError **error) {
+    const gboolean wanted[] = {selection->time_to_load, selection->time_to_load_cold};
+    double share = selection->cases->len ? PROCESS_SHARE : 1.0 / (wanted[0] + wanted[1]);
+    gboolean firm = !isnan(request->budget_s);
+    for (gboolean cold = FALSE; cold <= TRUE; cold++) {
+        ProcessJob job = {.run = run,
+                          .threshold_pct = threshold_for(request, TRUE),
+                          .budget = {firm ? share * request->budget_s : PROCESS_SECONDS, firm},
+                          .stage = cold ? "loading cold" : "loading",
+                          .progress = request->progress};
+        if (wanted[cold] && !time_to_load_measure(&job, &selection->setup, selection->loadable, cold, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean time_rows(Run *run, const Request *request, const Selection *selection,
+                          json_t *const *devices, GError **error) {
+    gint64 start_ns = clock_now_ns();
+    if (!time_loads(run, request, selection, error))
+        return FALSE;
+    Budget budget = {schedule_default_seconds(selection->cases->len), FALSE};
+    if (!isnan(request->budget_s))
+        budget = (Budget){request->budget_s - clock_seconds_since(start_ns), TRUE};
+    Crew crew = {.setup = &selection->setup,
+                 .devices = devices,
+                 .same_suite = selection->same_suite,
+                 .evict = request->evict};
+    return kernels_measure(run, selection->cases, &crew,
+                           threshold_for(request, setup_is_split(&selection->setup)), budget,
+                           request->progress, error);
+}
+
+static void take_checks(Run *run, const Selection *selection) {
+    for (guint i = 0; i < selection->cases->len; i++) {
+        Case *subject = selection->cases->pdata[i];
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            if (subject->checks[side])
+                g_ptr_array_add(run->checks, g_steal_pointer(&subject->checks[side]));
+    }
+}
+
+Run *measure_request(const Request *request, GError **error) {
+    gint64 start_ns = clock_now_ns();
+    g_autoptr(Selection) selection = selection_new(request, error);
+    g_autoptr(Scratch) stash = selection ? scratch_new(error) : NULL;
+    if (!stash)
+        return NULL;
+    selection->setup.stash = stash->path;
+    g_autoptr(Run) run = provenance_start_run(request);
+    run->table_rows = selection->table_rows;
+    CheckJob job = {.setup = &selection->setup,
+                    .cases = selection->cases,
+                    .same_suite = selection->same_suite,
+                    .deep = request->deep,
+                    .will_time = request->kind != RUN_CHECK,
+                    .progress = request->progress};
+    gboolean ok = cases_check(&job, error) &&
+                  (!job.will_time || time_rows(run, request, selection, job.devices, error));
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (ok && request->sides[side].tree)
+            provenance_fill(&run->sides[side], request, selection, side, job.devices[side]);
+        json_decref(job.devices[side]);
+    }
+    take_checks(run, selection);
+    run->elapsed_s = clock_seconds_since(start_ns);
+    return ok ? g_steal_pointer(&run) : NULL;
+}

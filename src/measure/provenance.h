@@ -1,0 +1,13 @@
+/* Records where a run's numbers came from. */
+#pragma once
+
+#include "measure/selection.h"
+
+/* A run with its key, time, host and settings. */
+Run *provenance_start_run(const Request *request);
+
+void provenance_fill(Provenance *provenance, const Request *request, const Selection *selection, Side side,
+                     const json_t *device);
+
+/* Whether a K=V entry sets something that a runtime reads. Only those values may be stored or shown. */
+gboolean is_runtime_setting(const char *entry);

@@ -1,0 +1,30 @@
+/* What a command asks to have checked and measured. All of it is borrowed. */
+#pragma once
+
+#include "git/tree.h"
+#include "measure/run.h"
+#include "support/progress.h"
+
+typedef enum { SUITE_FROM_EACH, SUITE_FROM_BASE, SUITE_FROM_HEAD } SuiteFrom;
+
+typedef struct {
+    const Tree *tree;               /* NULL for the base, unless the kind is RUN_COMPARE */
+    const char *label;              /* NULL: the tree's */
+    const char *device, *options;   /* may be NULL */
+    const char *const *environment; /* K=V entries, or NULL */
+} SideRequest;
+
+typedef struct {
+    RunKind kind;
+    SideRequest sides[SIDE_COUNT];
+    const char *const *suites;
+    SuiteFrom suite_from;
+    const char *const *filters; /* NULL: all */
+    guint shard, shards;        /* the shard-th of `shards` parts, from 0; both 0 for all */
+    Metric metric;
+    double threshold_pct, budget_s; /* NAN: the default */
+    double timeout_s;
+    gboolean cold, deep, evict;
+    guint32 seed;
+    Progress progress;
+} Request;

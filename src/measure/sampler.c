@@ -1,0 +1,173 @@
+#include "measure/sampler.h"
+
+#include <math.h>
+
+#include "measure/stock.h"
+#include "opencl/chore.h"
+#include "support/clock.h"
+#include "worker/beacon.h"
+
+enum { STAMPS_FOR_TICK = 8 };
+
+typedef struct {
+    const Plan *plan;
+    GPtrArray *calls;
+    Supplies supplies;
+    guint first_timed, last_timed; /* steps, both launches */
+    gboolean has_prologue;
+} Script;
+
+struct Sampler {
+    Device *device;
+    Stock *stock;
+    Memory *ballast;
+    Script scripts[SIDE_COUNT];
+    double slack_ns; /* by which a coarse timer can make the device's time exceed the wall's */
+    guint64 origin_ns, tick_ns;
+    guint stamps;
+};
+
+static gboolean script_init(Script *script, Sampler *sampler, const Subject *subject, Side first,
+                            GError **error) {
+    const Plan *plan = script->plan = subject->plan;
+    beacon()->side = subject->side;
+    script->calls =
+        subject_calls(subject, &(Variant){.copy = subject->side != first, .from_stash = TRUE}, error);
+    if (!script->calls || !stock_supply(sampler->stock, subject, &script->supplies, error))
+        return FALSE;
+    for (guint i = 0; i < plan->steps->len; i++) {
+        Call *call = script->calls->pdata[i];
+        if (call && !call_bind(call, script->supplies.buffers, error))
+            return FALSE;
+        script->first_timed += !((const Step *)plan->steps->pdata[i])->timed;
+        script->last_timed = call ? i : script->last_timed;
+    }
+    script->has_prologue = script->first_timed > 0 || sampler->ballast;
+    for (guint i = 0; i < plan->buffers->len; i++)
+        script->has_prologue |= script->supplies.pristine[i] != NULL;
+    return TRUE;
+}
+
+Sampler *sampler_new(const SamplerSetup *setup, GError **error) {
+    g_autoptr(Sampler) sampler = g_new0(Sampler, 1);
+    sampler->device = setup->subjects[SIDE_HEAD].device;
+    sampler->stock = stock_new(sampler->device, setup->same_suite);
+    sampler->ballast = setup->ballast;
+    sampler->slack_ns = (double)device_limit(sampler->device, "timer_resolution_ns");
+    for (guint i = 0; i < SIDE_COUNT; i++) {
+        const Subject *subject = &setup->subjects[(setup->first + i) % SIDE_COUNT];
+        if (subject->plan &&
+            !script_init(&sampler->scripts[subject->side], sampler, subject, setup->first, error))
+            return NULL;
+    }
+    return g_steal_pointer(&sampler);
+}
+
+void sampler_free(Sampler *sampler) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        g_clear_pointer(&sampler->scripts[side].calls, g_ptr_array_unref);
+        supplies_clear(&sampler->scripts[side].supplies);
+    }
+    stock_free(sampler->stock);
+    g_free(sampler);
+}
+
+static gboolean enqueue_step(Sampler *sampler, const Script *script, guint position, cl_event *event,
+                             GError **error) {
+    if (script->calls->pdata[position])
+        return call_enqueue(script->calls->pdata[position], event, error);
+    const Buffer *buffer = ((const Step *)script->plan->steps->pdata[position])->buffer;
+    return memory_copy(sampler->device, script->supplies.buffers[buffer->position],
+                       script->supplies.writes[position], buffer_size(buffer), error);
+}
+
+/* All that comes before the clock starts: restoring buffers, untimed steps, and eviction. */
+static gboolean run_prologue(Sampler *sampler, const Script *script, GError **error) {
+    const Supplies *supplies = &script->supplies;
+    for (guint i = 0; i < script->plan->buffers->len; i++)
+        if (supplies->pristine[i] &&
+            !memory_copy(sampler->device, supplies->buffers[i], supplies->pristine[i],
+                         buffer_size(script->plan->buffers->pdata[i]), error))
+            return FALSE;
+    for (guint i = 0; i < script->first_timed; i++)
+        if (!enqueue_step(sampler, script, i, NULL, error))
+            return FALSE;
+    if (sampler->ballast && !chore_evict_caches(sampler->device, sampler->ballast, error))
+        return FALSE;
+    return device_finish(sampler->device, error);
+}
+
+static void note_stamp(Sampler *sampler, guint64 stamp_ns) {
+    if (sampler->stamps++ == 0)
+        sampler->origin_ns = stamp_ns;
+    guint64 rest = MAX(stamp_ns, sampler->origin_ns) - MIN(stamp_ns, sampler->origin_ns);
+    while (rest && sampler->tick_ns != 1) {
+        guint64 next = sampler->tick_ns % rest;
+        sampler->tick_ns = rest;
+        rest = next;
+    }
+}
+
+guint64 sampler_tick_ns(const Sampler *sampler) {
+    return sampler->stamps >= STAMPS_FOR_TICK ? sampler->tick_ns : 0;
+}
+
+static double device_time(Sampler *sampler, cl_event first, cl_event last, double wall_ns) {
+    guint64 start_ns = 0;
+    guint64 end_ns = 0;
+    if (!events_take_stamps(first, last, &start_ns, &end_ns))
+        return NAN;
+    note_stamp(sampler, start_ns);
+    note_stamp(sampler, end_ns);
+    /* The launch lies inside our own timing; the margin is for clocks that run at slightly different rates.
+     */
+    double span_ns = (double)(end_ns - start_ns);
+    return span_ns <= 1.1 * wall_ns + sampler->slack_ns ? span_ns : NAN;
+}
+
+static gboolean take_one(Sampler *sampler, const Script *script, Sample *sample, GError **error) {
+    if (script->has_prologue && !run_prologue(sampler, script, error))
+        return FALSE;
+    cl_event first = NULL;
+    cl_event last = NULL;
+    gboolean ok = TRUE;
+    gint64 start_ns = clock_now_ns();
+    for (guint i = script->first_timed; ok && i <= script->last_timed; i++)
+        ok = enqueue_step(sampler, script, i,
+                          i == script->first_timed  ? &first
+                          : i == script->last_timed ? &last
+                                                    : NULL,
+                          error);
+    ok = ok && device_finish(sampler->device, error);
+    gint64 end_ns = clock_now_ns();
+    if (!ok) {
+        events_release(first, last);
+        return FALSE;
+    }
+    sample->ns[METRIC_WALL] = (double)(end_ns - start_ns);
+    sample->ns[METRIC_DEVICE] = device_time(sampler, first, last ? last : first, sample->ns[METRIC_WALL]);
+    beacon_renew(end_ns, script->plan->steps->len);
+    return TRUE;
+}
+
+static gboolean take(void *state, Side side, guint count, Sample *samples, GError **error) {
+    Sampler *sampler = state;
+    const Script *script = &sampler->scripts[side];
+    beacon()->side = side;
+    beacon_renew(clock_now_ns(), script->plan->steps->len);
+    gboolean ok = TRUE;
+    for (guint i = 0; ok && i < count; i++)
+        ok = take_one(sampler, script, &samples[i], error);
+    beacon_end();
+    return ok;
+}
+
+static gint64 now_ns(G_GNUC_UNUSED void *state) {
+    return clock_now_ns();
+}
+
+SampleSource sampler_source(Sampler *sampler) {
+    beacon_begin("being timed");
+    beacon_end();
+    return (SampleSource){take, now_ns, sampler};
+}

@@ -1,0 +1,23 @@
+/* Takes samples of one case on the device, inside a worker. */
+#pragma once
+
+#include "check/subject.h"
+#include "measure/sample.h"
+
+typedef struct Sampler Sampler;
+
+typedef struct {
+    Subject subjects[SIDE_COUNT]; /* with no plan for a side that is not timed here; the plans are borrowed */
+    Side first;                   /* the side whose programs are built, and whose buffers are made, first */
+    gboolean same_suite;
+    Memory *ballast; /* where set, the device's caches are evicted before each sample */
+} SamplerSetup;
+
+Sampler *sampler_new(const SamplerSetup *setup, GError **error);
+void sampler_free(Sampler *sampler);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampler, sampler_free)
+
+SampleSource sampler_source(Sampler *sampler);
+
+/* What all timestamps so far are multiples of, counted from the first; 0 while there are too few to tell. */
+guint64 sampler_tick_ns(const Sampler *sampler);

@@ -1,0 +1,27 @@
+/* Gathers one row's rounds, and says at any time what they amount to. */
+#pragma once
+
+#include "measure/run.h"
+#include "stats/rule.h"
+
+typedef struct Series Series;
+
+/* What is known of the device's timer. Each is 0 where it is not. */
+typedef struct {
+    double tick_ns;   /* what all its stamps were multiples of */
+    double stated_ns; /* the resolution that the runtime claims */
+} Timer;
+
+/* The row, which has its threshold, must outlive the series. */
+Series *series_new(Row *row, guint table_rows, guint64 seed);
+void series_free(Series *series);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, series_free)
+
+/* Summarises the round, which has its samples, and gives it to the row. */
+void series_add(Series *series, Round *round, Timer timer);
+
+/* Whether more rounds could change the verdict. */
+gboolean series_is_open(const Series *series, Metric metric);
+
+/* Writes the row's results. A row that has no pairs gets its spreads and keeps its verdict. */
+void series_conclude(const Series *series);
