@@ -11,10 +11,28 @@ void crew_dismiss(Crew *crew) {
         g_clear_pointer(&crew->workers[side], worker_stop);
 }
 
-static gboolean turn(void *state, guint number, G_GNUC_UNUSED gboolean more, G_GNUC_UNUSED GError **error) {
+static gboolean is_employed(const Crew *crew, Side side) {
+    return side == SIDE_HEAD || setup_is_split(crew->setup);
+}
+
+static gboolean start(void *state, guint number, GError **error) {
     Crew *crew = state;
     crew_dismiss(crew);
     crew->round = number;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (!is_employed(crew, side))
+            continue;
+        crew->workers[side] = worker_start(crew->setup, side, error);
+        if (!crew->workers[side])
+            return FALSE;
+        worker_send(crew->workers[side], json_pack("{s:s}", "op", "open"));
+    }
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        g_autoptr(json_t) device =
+            is_employed(crew, side) ? worker_receive(crew->workers[side], error) : json_null();
+        if (!device)
+            return FALSE;
+    }
     return TRUE;
 }
 
@@ -30,10 +48,6 @@ static json_t *ask(Visit *visit, Side owner, Side side, json_t *request, GError 
     visit->asked = owner;
     json_object_update_new(request, json_pack("{s:s, s:i, s:b, s:b}", "case", visit->subject->name, "side",
                                               side, "same_suite", crew->same_suite, "evict", crew->evict));
-    if (!crew->workers[owner] && !(crew->workers[owner] = worker_start(crew->setup, owner, error))) {
-        json_decref(request);
-        return NULL;
-    }
     json_t *reply = worker_ask(crew->workers[owner], request, error);
     Timer *timer = visit->timer;
     timer->tick_ns = MAX(timer->tick_ns, (double)json_get_integer(reply, "tick_ns"));
@@ -78,19 +92,16 @@ static gboolean visit_entry(void *state, Entry *entry, const VisitOrder *order, 
     g_autoptr(GError) failure = NULL;
     if (take_round(&visit, order, round, &failure))
         return TRUE;
-    const Beacon *beacon = crew->workers[visit.asked] ? worker_beacon(crew->workers[visit.asked]) : NULL;
-    Side side = beacon && order->sides[beacon->side] ? beacon->side
-                : order->sides[SIDE_HEAD]            ? SIDE_HEAD
-                                                     : SIDE_BASE;
-    if (!beacon || !check_absorb(visit.subject->checks[side], failure, beacon)) {
+    const Beacon *beacon = worker_beacon(crew->workers[visit.asked]);
+    Side side = order->sides[beacon->side] ? beacon->side : order->sides[SIDE_HEAD] ? SIDE_HEAD : SIDE_BASE;
+    if (!check_absorb(visit.subject->checks[side], failure, beacon)) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return FALSE;
     }
     entry->sides[SIDE_BASE] = entry->sides[SIDE_HEAD] = FALSE;
-    crew_dismiss(crew);
-    return TRUE;
+    return start(crew, crew->round, error);
 }
 
 Rig crew_rig(Crew *crew) {
-    return (Rig){turn, visit_entry, now_ns, crew};
+    return (Rig){start, visit_entry, now_ns, crew};
 }

@@ -58,6 +58,8 @@ gboolean kernels_measure(Run *run, const GPtrArray *cases, Crew *crew, double th
     for (guint i = 0; i < cases->len; i++)
         if (case_is_row(cases->pdata[i], SIDE_BASE) || case_is_row(cases->pdata[i], SIDE_HEAD))
             entries[schedule.count++] = entry_for(run, cases->pdata[i], threshold_pct);
+    for (guint i = 0; setup_is_split(crew->setup) && i < schedule.count; i++)
+        series_use_settled_only(entries[i].series);
     Rig rig = crew_rig(crew);
     gboolean ok = schedule_run(&schedule, &rig, error);
     crew_dismiss(crew);

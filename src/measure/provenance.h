@@ -3,7 +3,7 @@
 
 #include "measure/selection.h"
 
-/* A run with its key, time, host and settings. */
+/* A run with its time, host and settings. */
 Run *provenance_start_run(const Request *request);
 
 void provenance_fill(Provenance *provenance, const Request *request, const Selection *selection, Side side,

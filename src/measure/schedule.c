@@ -1,31 +1,127 @@
 #include "measure/schedule.h"
 
+#include <math.h>
+
 #include "support/random.h"
-#include <stdlib.h>
+
+/* Every row gets the first rounds: fewer where it is not compared, or where a visit takes long. */
+enum { FIRST_ROUNDS = 6, LONE_ROUNDS = 5, COSTLY_FIRST_ROUNDS = 3, COSTLY_ROUNDS = 12, MAX_ROUNDS = 400 };
+static const double COSTLY_VISIT_S = 0.1;
+static const double VERY_COSTLY_VISIT_S = 1;
+
+static const double FIRST_VISIT_S = 0.008;
+static const double LONGEST_VISIT_S = 0.08;
+/* A round measures for at least as long as its process takes to start. */
+static const double SHORTEST_ROUND_S = 0.025;
+/* The parts of the budget that the first rounds, and rows whose verdict already stands, may use. */
+static const double FIRST_SHARE = 0.6;
+static const double SPARE_SHARE = 0.7;
+
+typedef struct {
+    const Schedule *schedule;
+    const Rig *rig;
+    gint64 start_ns;
+    guint number;
+    double start_up_s; /* of a fresh process, as last seen */
+} Progression;
 
 double schedule_default_seconds(guint rows) {
-    return 2.5 + 0.085 * rows;
+    return 2.5 + 0.09 * rows;
+}
+
+static double elapsed_s(const Progression *at) {
+    return (double)(at->rig->now_ns(at->rig->state) - at->start_ns) * 1e-9;
+}
+
+static gboolean is_paired(const Entry *entry) {
+    return entry->sides[SIDE_BASE] && entry->sides[SIDE_HEAD];
+}
+
+static gboolean is_due(const Progression *at, const Entry *entry) {
+    Budget budget = at->schedule->budget;
+    if (!entry->sides[SIDE_BASE] && !entry->sides[SIDE_HEAD])
+        return FALSE;
+    double end_s = elapsed_s(at) + entry->visit_s;
+    if (entry->rounds > 0 && budget.is_firm && end_s > budget.seconds)
+        return FALSE;
+    guint first = entry->visit_s > VERY_COSTLY_VISIT_S ? COSTLY_FIRST_ROUNDS
+                  : is_paired(entry)                   ? FIRST_ROUNDS
+                                                       : LONE_ROUNDS;
+    if (entry->rounds < first)
+        return TRUE;
+    Need need = series_need(entry->series, at->schedule->metric);
+    if (need == NEED_ROUNDS)
+        return end_s <= budget.seconds || (entry->visit_s > COSTLY_VISIT_S && entry->rounds < COSTLY_ROUNDS);
+    return need == NEED_SPARE_TIME && end_s <= SPARE_SHARE * budget.seconds;
+}
+
+/* More rounds teach more than longer ones, so visits grow only for rows that have had many. */
+static double visit_seconds(const Progression *at, guint due) {
+    const Schedule *schedule = at->schedule;
+    double later = MAX(at->number, FIRST_ROUNDS) - FIRST_ROUNDS;
+    double seconds = fmin(FIRST_VISIT_S * (1 + later / 4), LONGEST_VISIT_S);
+    seconds = fmax(seconds, fmax(SHORTEST_ROUND_S, at->start_up_s) / due);
+    return schedule->budget.is_firm
+               ? fmin(seconds, FIRST_SHARE * fmax(schedule->budget.seconds, 0) / (FIRST_ROUNDS * due))
+               : seconds;
+}
+
+/* The entries that are due, shuffled. */
+static GPtrArray *choose(const Progression *at) {
+    const Schedule *schedule = at->schedule;
+    GPtrArray *due = g_ptr_array_new();
+    for (guint i = 0; at->number < MAX_ROUNDS && i < schedule->count; i++) {
+        if (!is_due(at, &schedule->entries[i]))
+            continue;
+        g_ptr_array_add(due, &schedule->entries[i]);
+        guint other = (guint)(random_at(random_at(schedule->seed, at->number), i) % due->len);
+        due->pdata[due->len - 1] = due->pdata[other];
+        due->pdata[other] = &schedule->entries[i];
+    }
+    return due;
+}
+
+static gboolean visit(const Progression *at, Entry *entry, double seconds, GError **error) {
+    const Schedule *schedule = at->schedule;
+    guint64 seed = random_at(random_at(~schedule->seed, at->number), (guint64)(entry - schedule->entries));
+    VisitOrder order = {{entry->sides[SIDE_BASE], entry->sides[SIDE_HEAD]},
+                        seconds,
+                        series_wants_long_blocks(entry->series, schedule->metric),
+                        (guint32)seed};
+    g_autoptr(Round) round = round_new(at->number);
+    Timer timer = {0};
+    double before_s = elapsed_s(at);
+    if (!at->rig->visit(at->rig->state, entry, &order, round, &timer, error))
+        return FALSE;
+    entry->visit_s = elapsed_s(at) - before_s;
+    entry->rounds++;
+    if (entry->sides[SIDE_BASE] || entry->sides[SIDE_HEAD])
+        series_add(entry->series, g_steal_pointer(&round), timer);
+    return TRUE;
+}
+
+static gboolean run_round(Progression *at, const GPtrArray *due, GError **error) {
+    const Schedule *schedule = at->schedule;
+    double before_s = elapsed_s(at);
+    if (!at->rig->start(at->rig->state, at->number, error))
+        return FALSE;
+    at->start_up_s = elapsed_s(at) - before_s;
+    double seconds = visit_seconds(at, due->len);
+    for (guint i = 0; i < due->len; i++) {
+        progress_show(&schedule->progress, "timing", elapsed_s(at) / schedule->budget.seconds);
+        if (is_due(at, due->pdata[i]) && !visit(at, due->pdata[i], seconds, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean schedule_run(const Schedule *schedule, const Rig *rig, GError **error) {
-    guint rounds = g_getenv("X_ROUNDS") ? (guint)atoi(g_getenv("X_ROUNDS")) : 5;
-    double seconds = g_getenv("X_MS") ? atoi(g_getenv("X_MS")) / 1e3 : 0.015;
-    for (guint number = 0; number < rounds; number++) {
-        if (!rig->turn(rig->state, number, TRUE, error))
+    for (Progression at = {schedule, rig, rig->now_ns(rig->state), 0, 0};; at.number++) {
+        g_autoptr(GPtrArray) due = choose(&at);
+        if (due->len == 0 || (at.number > 0 && schedule->budget.is_firm &&
+                              elapsed_s(&at) + at.start_up_s > schedule->budget.seconds))
+            return TRUE;
+        if (!run_round(&at, due, error))
             return FALSE;
-        for (guint i = 0; i < schedule->count; i++) {
-            Entry *entry = &schedule->entries[(i * 47 + number * 13) % schedule->count];
-            if (!entry->sides[0] && !entry->sides[1])
-                continue;
-            VisitOrder order = {{entry->sides[0], entry->sides[1]},
-                                seconds,
-                                (guint32)random_at(schedule->seed, number * 1000 + i)};
-            g_autoptr(Round) round = round_new(number);
-            Timer timer = {0};
-            if (!rig->visit(rig->state, entry, &order, round, &timer, error))
-                return FALSE;
-            series_add(entry->series, g_steal_pointer(&round), timer);
-        }
     }
-    return rig->turn(rig->state, rounds, FALSE, error);
 }

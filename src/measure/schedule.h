@@ -11,13 +11,13 @@ typedef struct {
     void *subject;              /* the rig's own */
     /* The scheduler's own: */
     guint rounds;
-    double overrun_s; /* by how much the last visit took longer than it was given */
+    double visit_s; /* how long the last one took */
 } Entry;
 
 /* What runs the rounds: worker processes, or a test's script. */
 typedef struct {
-    /* Starts afresh. It is also called after the last round, with `more` FALSE. */
-    gboolean (*turn)(void *state, guint number, gboolean more, GError **error);
+    /* Readies a fresh process. */
+    gboolean (*start)(void *state, guint number, GError **error);
     /* Fills the round, and says what it learnt of the timer. */
     gboolean (*visit)(void *state, Entry *entry, const VisitOrder *order, Round *round, Timer *timer,
                       GError **error);

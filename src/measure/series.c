@@ -12,39 +12,53 @@ enum { MIN_STEPS = 4 };
 static const double OVERHEAD_LIMIT_NS = 1e6;
 static const double LEAST_DEVICE_SHARE = 0.1;
 
+/* Timers whose step is no whole number, and which do not state it, are at least this fine. */
+static const double UNSTATED_STEP_NS = 100;
+
 struct Series {
     Row *row;
     Rule rule;
     guint64 seed;
-    GArray *typical[METRIC_COUNT], *average[METRIC_COUNT]; /* Reading, one for each round with both sides */
+    GArray *evidence[METRIC_COUNT]; /* Evidence, one for each round with both sides */
+    Decision decisions[METRIC_COUNT];
     guint coarse_rounds;
-    double step_ns;
+    double smallest_step_ns, step_ns;
 };
 
 Series *series_new(Row *row, guint table_rows, guint64 seed) {
     Series *series = g_new0(Series, 1);
     series->row = row;
-    series->rule = (Rule){row->threshold_pct, table_rows};
+    series->rule = (Rule){row->threshold_pct, table_rows, FALSE};
+    series->smallest_step_ns = INFINITY;
     series->seed = random_seed_for(seed, row->name);
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        series->typical[metric] = g_array_new(FALSE, FALSE, sizeof(Reading));
-        series->average[metric] = g_array_new(FALSE, FALSE, sizeof(Reading));
-    }
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        series->evidence[metric] = g_array_new(FALSE, FALSE, sizeof(Evidence));
     return series;
 }
 
 void series_free(Series *series) {
     if (!series)
         return;
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        g_array_unref(series->typical[metric]);
-        g_array_unref(series->average[metric]);
-    }
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        g_array_unref(series->evidence[metric]);
     g_free(series);
+}
+
+void series_use_settled_only(Series *series) {
+    series->rule.settled_only = TRUE;
 }
 
 static double *numbers(const GArray *array) {
     return (double *)(void *)array->data;
+}
+
+/* Adds the samples that have settled; the others show the cost of changing sides. */
+static GArray *add_settled(GArray *all, const Round *round, Side side, Metric metric) {
+    const GArray *samples = round->samples_ns[side][metric];
+    for (guint i = 0; i < samples->len; i++)
+        if (part_includes(PART_SETTLED, i, round->block))
+            g_array_append_val(all, numbers(samples)[i]);
+    return all;
 }
 
 static GArray *sorted(GArray *samples) {
@@ -65,7 +79,8 @@ static gboolean is_off_scale(const Round *round, Side side) {
 static double summarise_side(Row *row, Round *round, Side side, Timer timer) {
     double step_ns = INFINITY;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        g_autoptr(GArray) ordered = sorted(g_array_copy(round->samples_ns[side][metric]));
+        g_autoptr(GArray) ordered =
+            sorted(add_settled(g_array_new(FALSE, FALSE, sizeof(double)), round, side, metric));
         round->median_ns[side][metric] = quantile(numbers(ordered), ordered->len, 0.5);
         if (metric == METRIC_DEVICE)
             step_ns = smallest_step_ns(numbers(ordered), ordered->len);
@@ -84,61 +99,67 @@ static double summarise_side(Row *row, Round *round, Side side, Timer timer) {
 static void read_pairs(Series *series, Round *round, Metric metric, double step_ns) {
     const GArray *base = round->samples_ns[SIDE_BASE][metric];
     const GArray *head = round->samples_ns[SIDE_HEAD][metric];
-    Pairs pairs = {numbers(base),          numbers(head), MIN(base->len, head->len),
-                   (round->block + 1) / 2, step_ns,       random_at(series->seed, round->number)};
-    RoundReadings readings = pairs_read(&pairs);
-    round->log_ratio[metric] = readings.typical.value;
-    round->pairs = MAX(round->pairs, readings.pairs);
-    g_array_append_val(series->typical[metric], readings.typical);
-    g_array_append_val(series->average[metric], readings.average);
+    Evidence evidence =
+        evidence_from(&(Pairs){numbers(base), numbers(head), MIN(base->len, head->len), round->block, step_ns,
+                               random_at(series->seed, round->number)});
+    round->log_ratio[metric] = (round->block > SHORT_BLOCK ? evidence.settled : evidence.all).typical.value;
+    round->pairs = MAX(round->pairs, evidence.all.pairs);
+    GArray *rounds = g_array_append_val(series->evidence[metric], evidence);
+    series->decisions[metric] =
+        rule_decide(&series->rule, (const Evidence *)(const void *)rounds->data, rounds->len);
+}
+
+/* Runtimes overstate the step (NVIDIA says 1000 ns for 32) and understate it (PoCL says 1 ns for 10). */
+static double step_of(Timer timer, double smallest_ns) {
+    if (timer.stated_ns == 0)
+        return 0;
+    return fmax(timer.tick_ns,
+                smallest_ns <= fmax(timer.stated_ns, UNSTATED_STEP_NS) ? smallest_ns : timer.stated_ns);
 }
 
 void series_add(Series *series, Round *round, Timer timer) {
     g_ptr_array_add(series->row->rounds, round);
-    double seen_ns = summarise_side(series->row, round, SIDE_BASE, timer);
-    seen_ns = fmin(seen_ns, summarise_side(series->row, round, SIDE_HEAD, timer));
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        series->smallest_step_ns =
+            fmin(series->smallest_step_ns, summarise_side(series->row, round, side, timer));
     if (!round->samples_ns[SIDE_BASE][METRIC_WALL]->len || !round->samples_ns[SIDE_HEAD][METRIC_WALL]->len)
         return;
-    /* Runtimes overstate the step (NVIDIA says 1000 ns for 32) and understate it. */
-    series->step_ns = MAX(timer.tick_ns, MIN(timer.stated_ns, seen_ns));
-    const double(*median_ns)[METRIC_COUNT] = (const double(*)[METRIC_COUNT])round->median_ns;
-    series->coarse_rounds += fmax(median_ns[SIDE_BASE][METRIC_DEVICE], median_ns[SIDE_HEAD][METRIC_DEVICE]) <
-                             MIN_STEPS * series->step_ns;
+    series->step_ns = step_of(timer, series->smallest_step_ns);
+    double longer_ns =
+        fmax(round->median_ns[SIDE_BASE][METRIC_DEVICE], round->median_ns[SIDE_HEAD][METRIC_DEVICE]);
+    series->coarse_rounds += longer_ns < MIN_STEPS * series->step_ns;
     read_pairs(series, round, METRIC_DEVICE, series->step_ns);
     read_pairs(series, round, METRIC_WALL, 0);
 }
 
-static Estimate estimate_of(const GArray *readings) {
-    return estimate_from((const Reading *)(const void *)readings->data, readings->len);
-}
-
-static Decision decide(const Series *series, Metric metric) {
-    return rule_decide(&series->rule, estimate_of(series->typical[metric]),
-                       estimate_of(series->average[metric]));
-}
-
 static gboolean is_too_coarse(const Series *series, Metric metric) {
-    return metric == METRIC_DEVICE && 2 * series->coarse_rounds > series->typical[metric]->len;
+    return metric == METRIC_DEVICE && 2 * series->coarse_rounds > series->evidence[metric]->len;
 }
 
-gboolean series_is_open(const Series *series, Metric metric) {
-    Decision decision = decide(series, metric);
-    return decision.verdict == VERDICT_UNSURE && !isnan(decision.estimate.value) &&
-           !is_too_coarse(series, metric);
+Need series_need(const Series *series, Metric metric) {
+    const Decision *decision = &series->decisions[metric];
+    return isnan(decision->estimate.value) || is_too_coarse(series, metric) ? NEED_NOTHING : decision->need;
 }
 
+gboolean series_wants_long_blocks(const Series *series, Metric metric) {
+    return series->rule.settled_only || series->decisions[metric].long_blocks;
+}
+
+/* Where there are long blocks, short ones may be what made them necessary. */
 static Spread spread_over_rounds(const Row *row, Side side, Metric metric) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < row->rounds->len; i++) {
-        const GArray *samples = ((const Round *)row->rounds->pdata[i])->samples_ns[side][metric];
-        g_array_append_vals(all, samples->data, samples->len);
-    }
+    gboolean has_long = FALSE;
+    for (guint i = 0; i < row->rounds->len; i++)
+        has_long |= ((const Round *)row->rounds->pdata[i])->block > SHORT_BLOCK;
+    for (guint i = 0; i < row->rounds->len; i++)
+        if (!has_long || ((const Round *)row->rounds->pdata[i])->block != SHORT_BLOCK)
+            add_settled(all, row->rounds->pdata[i], side, metric);
     sorted(all);
     return spread_of(numbers(all), all->len);
 }
 
 static void give_verdict(const Series *series, Metric metric, Result *result) {
-    Decision decision = decide(series, metric);
+    Decision decision = series->decisions[metric];
     double margin = estimate_margin(decision.estimate, 0.05);
     result->ratio = exp(decision.estimate.value);
     result->low = exp(decision.estimate.value - margin);
@@ -160,7 +181,7 @@ void series_conclude(const Series *series) {
         Result *result = &row->results[metric];
         for (Side side = 0; side < SIDE_COUNT; side++)
             result->spread[side] = spread_over_rounds(row, side, metric);
-        if (result->verdict == VERDICT_NONE && series->typical[metric]->len)
+        if (result->verdict == VERDICT_NONE && series->evidence[metric]->len)
             give_verdict(series, metric, result);
         if (row->dropped && isnan(result->spread[SIDE_BASE].median_ns) &&
             isnan(result->spread[SIDE_HEAD].median_ns))

@@ -20,8 +20,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, series_free)
 /* Summarises the round, which has its samples, and gives it to the row. */
 void series_add(Series *series, Round *round, Timer timer);
 
-/* Whether more rounds could change the verdict. */
-gboolean series_is_open(const Series *series, Metric metric);
+Need series_need(const Series *series, Metric metric);
+gboolean series_wants_long_blocks(const Series *series, Metric metric);
+
+/* Whether the verdict is still unsure, and more rounds could change it. */
+static inline gboolean series_is_open(const Series *series, Metric metric) {
+    return series_need(series, metric) == NEED_ROUNDS;
+}
+
+/* For sides in separate processes, whose first samples after a switch always pay for it. */
+void series_use_settled_only(Series *series);
 
 /* Writes the row's results. A row that has no pairs gets its spreads and keeps its verdict. */
 void series_conclude(const Series *series);

@@ -1,4 +1,5 @@
-/* One round's visit to one case: a warm-up, then pairs in random order. */
+/* One round's visit to one case: a warm-up, then blocks of each side in turns. Samples at the same place in
+ * two such blocks are a pair. The order of two blocks is drawn at random, and reversed for the next two. */
 #pragma once
 
 #include "measure/sample.h"
@@ -6,6 +7,7 @@
 typedef struct {
     gboolean sides[SIDE_COUNT]; /* which ones to time */
     double seconds;             /* for the warm-up and the pairs; the least number of pairs is taken anyway */
+    gboolean long_blocks;
     guint32 seed;
 } VisitOrder;
 

@@ -1,13 +1,15 @@
 #include "measure/wire.h"
 
 json_t *wire_from_order(const VisitOrder *order) {
-    return json_pack("{s:b, s:b, s:f, s:I}", "base", order->sides[SIDE_BASE], "head", order->sides[SIDE_HEAD],
-                     "seconds", order->seconds, "seed", (json_int_t)order->seed);
+    return json_pack("{s:b, s:b, s:f, s:b, s:I}", "base", order->sides[SIDE_BASE], "head",
+                     order->sides[SIDE_HEAD], "seconds", order->seconds, "long_blocks", order->long_blocks,
+                     "seed", (json_int_t)order->seed);
 }
 
 VisitOrder wire_to_order(const json_t *json) {
     return (VisitOrder){.sides = {json_get_flag(json, "base"), json_get_flag(json, "head")},
                         .seconds = json_get_number(json, "seconds"),
+                        .long_blocks = json_get_flag(json, "long_blocks"),
                         .seed = (guint32)json_get_integer(json, "seed")};
 }
 

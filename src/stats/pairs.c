@@ -5,19 +5,64 @@
 #include "stats/summary.h"
 #include "support/random.h"
 
-RoundReadings pairs_read(const Pairs *pairs) {
+enum { PAIRS_FOR_VARIANCE = 4 };
+/* A launch that is preempted can take any time. In a mean it counts for no more than this many medians. */
+static const double CLIP_MEDIANS = 2.5;
+
+gboolean part_includes(Part part, size_t index, size_t block) {
+    size_t position = index % block;
+    return part == PART_ALL || (part == PART_FIRST ? position == 0 : position >= block / 2);
+}
+
+/* With a coarse timer most pairs tie, and the median is exactly 1 whatever the truth. Noise of one step's
+ * width restores what the share of unequal pairs says. */
+static double dithered(const Pairs *pairs, double ns, guint64 position) {
+    return fmax(ns + pairs->step_ns * (random_unit(random_at(pairs->seed, position)) - 0.5), 0.5);
+}
+
+/* The order statistics two standard errors to either side give the median's own. */
+static Reading median_reading(double *values, size_t count) {
+    sort_numbers(values, count);
+    Reading reading = {quantile(values, count, 0.5), 0};
+    if (count >= PAIRS_FOR_VARIANCE) {
+        double reach = 1 / sqrt((double)count);
+        double error = (quantile(values, count, 0.5 + reach) - quantile(values, count, 0.5 - reach)) / 4;
+        reading.variance = error * error;
+    }
+    return reading;
+}
+
+static double clipped_mean(double *times, size_t count) {
+    double cap = CLIP_MEDIANS * select_median(times, count);
+    for (size_t i = 0; i < count; i++)
+        times[i] = fmin(times[i], cap);
+    return mean_of(times, count);
+}
+
+Readings pairs_read(const Pairs *pairs, Part part) {
+    g_autofree double *base = g_new(double, pairs->count);
+    g_autofree double *head = g_new(double, pairs->count);
     g_autofree double *ratios = g_new(double, pairs->count);
-    for (size_t i = 0; i < pairs->count; i++)
-        ratios[i] = log(pairs->base_ns[i] / pairs->head_ns[i]);
-    size_t count = sort_numbers(ratios, pairs->count);
-    Reading reading = {quantile(ratios, count, 0.5), 0};
-    return (RoundReadings){reading, reading, (guint)count};
+    size_t count = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        if (!part_includes(part, i, pairs->block) || isnan(pairs->base_ns[i]) || isnan(pairs->head_ns[i]))
+            continue;
+        base[count] = dithered(pairs, pairs->base_ns[i], 2 * i);
+        head[count] = dithered(pairs, pairs->head_ns[i], 2 * i + 1);
+        ratios[count] = log(base[count] / head[count]);
+        count++;
+    }
+    double average = count ? log(clipped_mean(base, count) / clipped_mean(head, count)) : NAN;
+    return (Readings){median_reading(ratios, count), {average, 0}, (guint)count};
 }
 
 double smallest_step_ns(const double *sorted_ns, size_t count) {
     double step = INFINITY;
-    for (size_t i = 1; i < count; i++)
-        if (sorted_ns[i] - sorted_ns[i - 1] > 1)
-            step = MIN(step, sorted_ns[i] - sorted_ns[i - 1]);
+    for (size_t i = 1, lowest = 0; i < count; i++) {
+        if (sorted_ns[i] - sorted_ns[lowest] > 1) {
+            step = fmin(step, sorted_ns[i] - sorted_ns[lowest]);
+            lowest = i;
+        }
+    }
     return step;
 }

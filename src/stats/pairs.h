@@ -11,18 +11,24 @@ typedef struct {
 typedef struct {
     const double *base_ns, *head_ns; /* element i of both is pair i; NAN where dropped */
     size_t count;
-    size_t run;     /* this many pairs in a row come from one block of each side, and are not independent */
+    size_t block;   /* each side's samples were taken this many in a row */
     double step_ns; /* of the timer */
     guint64 seed;
 } Pairs;
 
 typedef struct {
-    Reading typical; /* of the launches in the middle */
+    Reading typical; /* the median */
     Reading average; /* of the mean times, which also move when only some launches change */
     guint pairs;     /* that were not dropped */
-} RoundReadings;
+} Readings;
 
-RoundReadings pairs_read(const Pairs *pairs);
+/* The first samples of a block meet the caches as the other side left them; the last have settled. */
+typedef enum { PART_ALL, PART_FIRST, PART_SETTLED } Part;
 
-/* The smallest gap above 1 ns between sorted times; infinite where there is none. */
+gboolean part_includes(Part part, size_t index, size_t block);
+
+Readings pairs_read(const Pairs *pairs, Part part);
+
+/* The smallest step between sorted times, which may be off by 1 ns from rounding; infinite where there is
+ * none. */
 double smallest_step_ns(const double *sorted_ns, size_t count);

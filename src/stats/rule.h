@@ -1,27 +1,39 @@
-/* From the readings of a row's rounds to its ratio and verdict. */
+/* From a row's rounds to its verdict, and to what it needs next. docs/method.md gives the reasons. */
 #pragma once
 
-#include "stats/pairs.h"
+#include "stats/estimate.h"
 #include "stats/verdict.h"
 
-/* A log ratio, its standard error and that error's degrees of freedom; the error is NAN below two rounds. */
-typedef struct {
-    double value, error, df;
-} Estimate;
+/* Blocks of this many samples show whether one side disturbs the other; longer ones let that wear off. */
+enum { SHORT_BLOCK = 2 };
 
-Estimate estimate_from(const Reading *readings, size_t count);
-/* Half the width of the interval that misses with probability `alpha`. */
-double estimate_margin(Estimate estimate, double alpha);
+/* All that the rule needs of a round. */
+typedef struct {
+    Readings all, settled;
+    Reading shift; /* settled less first */
+    gboolean is_short;
+} Evidence;
+
+Evidence evidence_from(const Pairs *pairs);
 
 typedef struct {
     double threshold_pct;
-    guint table_rows; /* they share one chance in a hundred of a false alarm */
+    guint table_rows;      /* they share one chance in a hundred of a false alarm */
+    gboolean settled_only; /* the sides are known to disturb each other */
 } Rule;
+
+typedef enum {
+    NEED_NOTHING,
+    NEED_SPARE_TIME, /* the verdict stands, though a change to some launches only is not yet ruled out */
+    NEED_ROUNDS,
+} Need;
 
 typedef struct {
     Verdict verdict;     /* faster, slower, same or unsure */
     Estimate estimate;   /* the one that the verdict rests on */
     gboolean by_average; /* only the mean times changed */
+    Need need;
+    gboolean long_blocks; /* the next round should have them */
 } Decision;
 
-Decision rule_decide(const Rule *rule, Estimate typical, Estimate average);
+Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count);
