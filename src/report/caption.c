@@ -110,6 +110,15 @@ static void add_provenance(GStrvBuilder *notes, const Table *table) {
         g_strv_builder_add(notes, note);
 }
 
+static void add_identity(GStrvBuilder *notes, const Run *run) {
+    g_autoptr(GString) note = g_string_new(NULL);
+    g_string_printf(note, "Run %" G_GINT64_FORMAT, run->id);
+    g_autoptr(GDateTime) start = run->started_at ? g_date_time_new_from_iso8601(run->started_at, NULL) : NULL;
+    g_autofree char *time = start ? g_date_time_format(start, "%F %R %Z") : NULL;
+    append_known(note, "started ", time);
+    g_strv_builder_add(notes, note->str);
+}
+
 static void add_legend(GStrvBuilder *notes, const Table *table) {
     g_autofree char *times = g_strdup_printf(
         "Times are the median ± the interquartile range, by the %s.",
@@ -138,6 +147,8 @@ static void add_pairing_advice(GStrvBuilder *notes, const Provenance sides[SIDE_
 
 char **caption_footnotes(const Table *table) {
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+    if (table->run->id)
+        add_identity(notes, table->run);
     if (table->run->kind != RUN_CHECK)
         add_provenance(notes, table);
     if (table->lines->len)

@@ -77,12 +77,12 @@ void escape_html_block(GString *out, const char *text) {
 }
 
 /* GitHub finds mentions, issue numbers, emoji and addresses after it has undone every escape. */
-static gboolean starts_github_reference(const char *text, const char *at) {
-    if (*at == '.')
-        return at - text >= 3 && g_ascii_strncasecmp(at - 3, "www", 3) == 0;
-    if (*at == ':')
-        return at[1] == '/' || (at[1] && at[1] != ' ' && strchr(at + 1, ':'));
-    return *at == '@' || (*at == '#' && g_ascii_isdigit(at[1]));
+static gboolean starts_github_reference(const char *at) {
+    if (*at == ':') {
+        size_t emoji = strspn(at + 1, G_CSET_a_2_z G_CSET_DIGITS "_+-");
+        return at[1] == '/' || (emoji && at[1 + emoji] == ':');
+    }
+    return *at == '@' || (*at == '#' && g_ascii_isdigit(at[1])) || g_ascii_strncasecmp(at, "ww.", 3) == 0;
 }
 
 void escape_markdown(GString *out, const char *text) {
@@ -92,7 +92,7 @@ void escape_markdown(GString *out, const char *text) {
         if (strchr("\\`*[]|~$", *at) || (*at == '_' && !is_in_word))
             g_string_append_c(out, '\\');
         append_referenced(out, *at, "&<>");
-        if (starts_github_reference(clean, at))
+        if (starts_github_reference(at))
             g_string_append(out, "&#8203;"); /* a space of no width */
     }
 }
@@ -108,24 +108,28 @@ void escape_markdown_block(GString *out, const char *text) {
     g_string_append(out, "```\n");
 }
 
-static void append_quoted(GString *out, const char *text, char quote) {
-    g_string_append_c(out, quote);
-    for (; *text; text++) {
-        if (*text == quote)
-            g_string_append_c(out, quote);
-        g_string_append_c(out, *text);
+void escape_gnuplot(GString *out, const char *text) {
+    g_autofree char *clean = printable(text, ONE_LINE);
+    g_string_append_c(out, '"');
+    for (const char *at = clean; *at; at++) {
+        if (*at == '"' || *at == '\\')
+            g_string_append_c(out, '\\');
+        if (*at == '`')
+            g_string_append(out, "\\140"); /* a bare one starts a shell command */
+        else
+            g_string_append_c(out, *at);
     }
-    g_string_append_c(out, quote);
+    g_string_append_c(out, '"');
 }
 
-void escape_gnuplot(GString *out, const char *text) {
-    /* Between double quotes gnuplot would run `commands`. Its first pass, which runs them and expands
-     * @macros, loses track of single quotes at a backslash, so a label has neither of the two. */
-    g_autofree char *line = printable(text, ONE_LINE);
-    g_autoptr(GString) clean = g_string_new(line);
-    g_string_replace(clean, "'", "’", 0);
-    g_string_replace(clean, "\\", "∖", 0);
-    append_quoted(out, clean->str, '\'');
+static void append_quoted(GString *out, const char *text) {
+    g_string_append_c(out, '"');
+    for (; *text; text++) {
+        if (*text == '"')
+            g_string_append_c(out, '"');
+        g_string_append_c(out, *text);
+    }
+    g_string_append_c(out, '"');
 }
 
 void escape_csv(GString *out, const char *text) {
@@ -135,7 +139,7 @@ void escape_csv(GString *out, const char *text) {
         g_string_append_c(field, '\'');
     append_printable(field, text, MANY_LINES);
     if (strpbrk(field->str, ",;\"\n\t"))
-        append_quoted(out, field->str, '"');
+        append_quoted(out, field->str);
     else
         g_string_append(out, field->str);
 }

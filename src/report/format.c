@@ -1,7 +1,6 @@
 #include "report/format.h"
 
 #include "report/writers.h"
-#include "support/error.h"
 
 const char *const FORMAT_NAMES[] = {"text", "markdown", "json", "csv", "html", "gbench", NULL};
 
@@ -9,7 +8,7 @@ gboolean format_needs_samples(Format format) {
     return format == FORMAT_HTML;
 }
 
-char *report_render(const Run *run, const ReportStyle *style, GError **error) {
+char *report_render(const Run *run, const ReportStyle *style, G_GNUC_UNUSED GError **error) {
     g_autoptr(Table) table = table_new(run, style->metric);
     g_autoptr(GString) out = g_string_new(NULL);
     switch (style->format) {
@@ -29,7 +28,8 @@ char *report_render(const Run *run, const ReportStyle *style, GError **error) {
         write_gbench(out, table);
         break;
     case FORMAT_HTML:
-        return fail_null(error, "the html format is not written yet");
+        write_html(out, table);
+        break;
     }
     return g_string_free(g_steal_pointer(&out), FALSE);
 }

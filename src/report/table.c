@@ -1,6 +1,7 @@
 #include "report/table.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "report/cell.h"
 #include "report/order.h"
@@ -93,7 +94,7 @@ static void note_changed_phases(GString *note, const Row *row) {
 static char *note_for(const Table *table, const Line *line, GHashTable *const checks[SIDE_COUNT]) {
     GString *note = g_string_new(line->result->note);
     Verdict verdict = line->result->verdict;
-    if (!note->len && (verdict == VERDICT_FAILED || verdict == VERDICT_SKIPPED))
+    if (verdict == VERDICT_FAILED || verdict == VERDICT_SKIPPED)
         note_reasons(note, table,
                      (const Check *[]){g_hash_table_lookup(checks[SIDE_BASE], line->row->name),
                                        g_hash_table_lookup(checks[SIDE_HEAD], line->row->name)});
@@ -182,4 +183,20 @@ guint row_count_pairs(const Row *row) {
     for (guint i = 0; i < row->rounds->len; i++)
         pairs += ((const Round *)row->rounds->pdata[i])->pairs;
     return pairs;
+}
+
+gboolean line_is_changed(const Line *line) {
+    Verdict verdict = line->result->verdict;
+    return verdict_is_change(verdict) || verdict == VERDICT_FAILED || verdict == VERDICT_ADDED ||
+           verdict == VERDICT_REMOVED || strstr(line->note, "workload changed");
+}
+
+double line_rank(const Line *line) {
+    static const double RANKS[VERDICT_COUNT] = {
+        [VERDICT_FAILED] = 0, [VERDICT_SLOWER] = 1,  [VERDICT_FASTER] = 2, [VERDICT_REMOVED] = 3,
+        [VERDICT_ADDED] = 4,  [VERDICT_SKIPPED] = 5, [VERDICT_UNSURE] = 6, [VERDICT_UNPAIRED] = 7,
+        [VERDICT_SAME] = 7,   [VERDICT_NONE] = 7};
+    const Result *result = line->result;
+    gboolean has_size = verdict_is_change(result->verdict) && result->ratio > 0;
+    return RANKS[result->verdict] + (has_size ? MIN(result->ratio, 1 / result->ratio) : 0);
 }

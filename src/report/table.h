@@ -44,3 +44,8 @@ static inline gboolean verdict_is_change(Verdict verdict) {
 
 /* Over all its rounds. */
 guint row_count_pairs(const Row *row);
+
+/* Whether a reviewer should look at it: it is faster, slower, failed, added, removed, or does other work. */
+gboolean line_is_changed(const Line *line);
+/* Sorts the worst first: failed rows, slower and faster ones by size, then the rest. */
+double line_rank(const Line *line);

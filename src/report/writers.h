@@ -9,6 +9,7 @@ void write_text(GString *out, const Table *table, gboolean colour);
 void write_markdown(GString *out, const Table *table);
 void write_json(GString *out, const Table *table);
 void write_csv(GString *out, const Table *table);
+void write_html(GString *out, const Table *table);
 void write_gbench(GString *out, const Table *table);
 
 /* Appends a JSON document and a line break. */

@@ -1,0 +1,14 @@
+/* The body of the pull-request comment. */
+#pragma once
+
+#include "measure/run.h"
+
+typedef struct {
+    Metric metric;
+    const char *job;          /* tells it from other jobs' comments in the heading; may be NULL */
+    const char *artifact_url; /* may be NULL */
+    gsize limit;              /* in bytes; at least 32 KiB */
+} CommentStyle;
+
+/* Markdown within the limit, which the caller frees. */
+char *comment_render(const Run *run, const CommentStyle *style);

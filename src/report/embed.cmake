@@ -1,0 +1,12 @@
+# Embeds the HTML page's style and script in `core`, as PAGE_CSS and PAGE_JS.
+set(embedded "")
+foreach(ending css js)
+  set(asset ${CMAKE_CURRENT_LIST_DIR}/page.${ending})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})
+  file(READ ${asset} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  string(TOUPPER PAGE_${ending} name)
+  string(APPEND embedded "const unsigned char ${name}[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT page_assets.c CONTENT "${embedded}")
+target_sources(core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_assets.c)
