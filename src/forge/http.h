@@ -1,0 +1,30 @@
+/* One HTTP exchange through libcurl, with a time limit. It follows no redirect and repeats nothing. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *method, *url;
+    const char *const *headers; /* "Name: value", NULL-terminated */
+    const char *body;           /* may be NULL */
+    double timeout_s;
+} Request;
+
+typedef struct {
+    long status;         /* 0 where no answer came, and then the body says why */
+    GHashTable *headers; /* by lower-case name */
+    GString *body;
+} Response;
+
+/* The caller owns the response. */
+Response *http_send(const Request *request);
+void response_free(Response *response);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Response, response_free)
+
+/* Borrowed; NULL where it is missing. */
+const char *response_header(const Response *response, const char *name);
+
+/* Whether the URL's host is this machine. */
+gboolean url_is_loopback(const char *url);
+/* Whether both URLs have one scheme, host and port. */
+gboolean url_has_same_origin(const char *a, const char *b);
