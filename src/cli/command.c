@@ -22,5 +22,9 @@ const Command COMMANDS[] = {
      "clgauge compare main --filter saxpy --threshold 1"},
     {"report", command_report, "[ID [ID]]", 0, 2, GROUP_STORE | GROUP_METRIC | PRINTS,
      "Print a stored run again, or two side by side", "clgauge report --format markdown"},
+    {"plot", command_plot, "[ID]", 0, 1, GROUP_STORE | GROUP_METRIC | GROUP_OUTPUT,
+     "Draw a stored run with gnuplot", "clgauge plot --output plots"},
+    {"comment", command_comment, "[ID]", 0, 1, GROUP_STORE | GROUP_METRIC | GROUP_COMMENT,
+     "Post or update the pull-request comment", "clgauge comment --dry-run"},
     {0},
 };

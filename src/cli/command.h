@@ -21,4 +21,5 @@ typedef struct {
 /* It ends with a row that has no name. */
 extern const Command COMMANDS[];
 
-CommandFunction command_devices, command_list, command_check, command_run, command_compare, command_report;
+CommandFunction command_devices, command_list, command_check, command_run, command_compare, command_report,
+    command_plot, command_comment;

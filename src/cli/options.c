@@ -69,7 +69,9 @@ const Option OPTIONS[] = {
     {"artifact-url", GROUP_COMMENT, OPTION_TEXT, AT(artifact_url), "URL",
      .help = "Where the graphs can be fetched"},
     {"key", GROUP_COMMENT, OPTION_TEXT, AT(key), "TEXT",
-     .help = "Keeps this job's comment apart from those of others on the same device"},
+     .help = "The name of this job's comment (default: one comment per device and CI job)"},
+    {"author", GROUP_COMMENT, OPTION_TEXT, AT(author), "LOGIN",
+     .help = "Who the token comments as; needed for a GitHub App's, which cannot ask"},
     {"dry-run", GROUP_COMMENT, OPTION_FLAG, AT(dry_run), .help = "Print the comment, and post nothing"},
     {0},
 };

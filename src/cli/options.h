@@ -14,7 +14,7 @@ typedef struct {
     int suite_from, format, metric, fail_on;
     double threshold_pct, budget_s, timeout_s, seed;
     gboolean cold, deep, evict;
-    char *repo, *from, *artifact_url, *key;
+    char *repo, *from, *artifact_url, *key, *author;
     double pr;
     gboolean dry_run;
     char **arguments; /* never NULL */

@@ -34,9 +34,12 @@ gboolean output_has_colour(const Options *options) {
            g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
+Metric output_metric(const Options *options, const Run *run) {
+    return options->metric < 0 ? run->metric : (Metric)options->metric;
+}
+
 gboolean output_report(const Options *options, const Run *run, GError **error) {
-    ReportStyle style = {(Format)options->format, options->metric < 0 ? run->metric : (Metric)options->metric,
-                         output_has_colour(options)};
+    ReportStyle style = {(Format)options->format, output_metric(options, run), output_has_colour(options)};
     g_autofree char *text = report_render(run, &style, error);
     return text && output_write(options->output, text, error);
 }

@@ -12,5 +12,8 @@ gboolean output_write(const char *path, const char *text, GError **error);
 /* Whether the results go to a terminal that may be given colour. */
 gboolean output_has_colour(const Options *options);
 
+/* The one that --metric names, else the run's own. */
+Metric output_metric(const Options *options, const Run *run);
+
 /* Renders the run as the options say, and writes it. */
 gboolean output_report(const Options *options, const Run *run, GError **error);
