@@ -52,7 +52,7 @@ static void test_comparison(void) {
     assert_contains(time, "Float64");
     assert_contains(time, "20 µs");
     g_autofree char *script = sandbox_read(box, "my plöts/kernel0-bandwidth.gp");
-    assert_contains(script, "\n64 0.380386 "); /* 768 bytes in 2019 ns */
+    assert_contains(script, "\n64 0.380386 0.38001 0.380764\n"); /* 768 bytes in 2019 ± 2 ns */
     sandbox_expect(box, 0, "head -c 4 my*/ratio.png; cat my*/.gitignore");
     g_assert_cmpstr(box->out, ==, "\x89PNG*\n");
 }

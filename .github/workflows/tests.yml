@@ -20,4 +20,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      - name: Install actionlint
+        run: |
+          "$CONDA/bin/conda" create --yes --prefix "$RUNNER_TEMP/lint" --override-channels --channel conda-forge actionlint
+          sudo ln -s "$RUNNER_TEMP/lint/bin/actionlint" /usr/local/bin/
       - run: .ci/run

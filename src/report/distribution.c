@@ -9,10 +9,6 @@ enum { BINS = 32, HEIGHT = 20 };
 /* The axis ends this many interquartile ranges from the medians; the end bins take what lies beyond. */
 static const double REACH = 3;
 
-typedef struct {
-    double low_ns, high_ns;
-} Span;
-
 static const GArray *samples_of(const Table *table, const Line *line, guint round, Side side) {
     return ((const Round *)line->row->rounds->pdata[round])->samples_ns[side][table->metric];
 }

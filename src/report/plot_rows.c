@@ -26,11 +26,11 @@ typedef struct {
 /* Its value is NAN where the line has nothing to draw. The bounds are positive, for a logarithmic axis. */
 static Estimate estimate_of(const Table *table, const Line *line) {
     const Result *result = line->result;
-    Spread time = result->spread[SIDE_HEAD];
+    Span rounds = line_span_of_medians(table, line, SIDE_HEAD);
     Estimate estimate = {result->ratio, result->low, result->high};
     if (!run_has_base(table->run))
-        estimate = (Estimate){time.median_ns / 1e9, (time.median_ns - time.iqr_ns / 2) / 1e9,
-                              (time.median_ns + time.iqr_ns / 2) / 1e9};
+        estimate =
+            (Estimate){result->spread[SIDE_HEAD].median_ns / 1e9, rounds.low_ns / 1e9, rounds.high_ns / 1e9};
     if (!(estimate.value > 0 && isfinite(estimate.value)))
         return (Estimate){NAN, NAN, NAN};
     estimate.low = isnan(estimate.low) ? estimate.value : fmax(estimate.low, estimate.value / 100);
@@ -98,7 +98,8 @@ static void set_ratio_axis(const Page *page, Estimate span) {
 static void set_time_axis(const Page *page, Estimate span) {
     graph_set_log_axis(page->graph, 'x', fmin(span.low, 1), fmax(span.high, fmin(span.low, 1)));
     graph_label_seconds(page->graph, 'x');
-    graph_printf(page->graph, "set xlabel 'median ± half the interquartile range'\n");
+    graph_printf(page->graph,
+                 "set xlabel 'median time (bars: from the lowest to the highest median of a round)'\n");
 }
 
 static void draw_page(const Page *page) {

@@ -36,13 +36,12 @@ static double value_at(const Page *page, const Row *row, Side side, double time_
 
 static gboolean add_point(Page *page, const Point *point, Side side) {
     const Row *row = point->line->row;
-    Spread time = point->line->result->spread[side];
-    double value = value_at(page, row, side, time.median_ns);
+    double value = value_at(page, row, side, point->line->result->spread[side].median_ns);
     if (!(value > 0 && isfinite(value)))
         return FALSE;
-    double half_ns = fmax(time.iqr_ns / 2, 0);
-    double a = value_at(page, row, side, fmax(time.median_ns - half_ns, time.median_ns / 2));
-    double b = value_at(page, row, side, time.median_ns + half_ns);
+    Span rounds = line_span_of_medians(page->table, point->line, side);
+    double a = value_at(page, row, side, rounds.low_ns);
+    double b = value_at(page, row, side, rounds.high_ns);
     g_string_append_printf(page->data, "%.15g %g %g %g\n", point->size, value, MIN(a, b), MAX(a, b));
     page->low = fmin(page->low, MIN(a, b));
     page->high = fmax(page->high, MAX(a, b));
@@ -138,12 +137,13 @@ static void draw_page(Graph *graph, Page *page) {
     graph_set_log_axis(graph, 'y', page->low, page->high);
     if (page->quantity == QUANTITY_TIME)
         graph_label_seconds(graph, 'y');
-    graph_printf(graph,
-                 "set xlabel 'size (bands: median ± half the interquartile range)'\nset ylabel '%s'\n"
-                 "set bmargin %.1f\n"
-                 "set key at screen 0.5, screen 0.015 center bottom Left reverse samplen 3 maxrows %u\n"
-                 "set style fill transparent solid 0.12 noborder\nplot ",
-                 QUANTITY_LABELS[page->quantity], 4.5 + key_rows, key_rows);
+    graph_printf(
+        graph,
+        "set xlabel 'size (bands: from the lowest to the highest median of a round)'\nset ylabel '%s'\n"
+        "set bmargin %.1f\n"
+        "set key at screen 0.5, screen 0.015 center bottom Left reverse samplen 3 maxrows %u\n"
+        "set style fill transparent solid 0.12 noborder\nplot ",
+        QUANTITY_LABELS[page->quantity], 4.5 + key_rows, key_rows);
     append_bands(graph, page);
     append_curves(graph, page);
     append_side_keys(graph, page->table);
