@@ -9,6 +9,11 @@ target_link_libraries(test_support PUBLIC core)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                BINARY_DIR="${PROJECT_BINARY_DIR}")
 
+add_library(liar MODULE driver/liar.c)
+set_target_properties(liar PROPERTIES PREFIX "")
+target_include_directories(liar PRIVATE ${LIBRARIES_INCLUDE_DIRS})
+add_dependencies(test_support liar)
+
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)
