@@ -35,6 +35,15 @@ char *samples_encode(const GArray *samples_ns) {
 
 /* Returns the end of the sample, which is its start where there is none. */
 static const char *read_sample(const char *text, double *sample) {
+    /* strtod would take most of the time that an HTML report takes. Up to 15 digits are exact in a double. */
+    gint64 whole = 0;
+    int digits = 0;
+    for (; digits < 15 && g_ascii_isdigit(text[digits]); digits++)
+        whole = 10 * whole + (text[digits] - '0');
+    if (digits && (text[digits] == ',' || text[digits] == ']')) {
+        *sample = (double)whole;
+        return text + digits;
+    }
     if (strncmp(text, "null", strlen("null")) == 0) {
         *sample = NAN;
         return text + strlen("null");
