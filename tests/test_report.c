@@ -250,9 +250,11 @@ static void test_unpaired(void) {
 
 static void test_text_stays_text(void) {
     g_autoptr(Run) run = sample_awkward();
+    sample_row(run, " ::error::ns::kernel ##[error]", 1, 1, VERDICT_SAME);
     g_autofree char *text = render(run, FORMAT_TEXT);
     assert_lacks(text, "\033");
-    assert_lacks(text, "\n::");
+    assert_lacks(text, " ::");
+    assert_contains(text, "\n \\x3a:error::ns::kernel \\x23#[error] ");
     assert_contains(text, "#1\\n::error::x\\x1b[31m\uFFFD");
     g_autofree char *csv = render(run, FORMAT_CSV);
     assert_contains(csv,

@@ -58,7 +58,8 @@ static void pause_for(const Github *github, double seconds, const char *reason) 
 }
 
 gboolean github_pause_to_retry(const Github *github, const GError *error, guint attempt) {
-    if (attempt >= GITHUB_ATTEMPTS || error->domain != GITHUB_ERROR || (error->code && error->code < 500))
+    gboolean may_pass = error && error->domain == GITHUB_ERROR && (error->code == 0 || error->code >= 500);
+    if (!may_pass || attempt >= GITHUB_ATTEMPTS)
         return FALSE;
     pause_for(github, attempt, error->code ? "GitHub had an error" : "GitHub gave no usable answer");
     return TRUE;

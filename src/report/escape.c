@@ -8,22 +8,34 @@ static gboolean is_layout_control(gunichar c) {
     return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
+/* A CI's runner obeys a line of its log that starts with "::" or holds "##[". */
+static gboolean starts_workflow_command(const char *at, gboolean starts_line) {
+    return (starts_line && strncmp(at, "::", 2) == 0) || strncmp(at, "##[", 3) == 0;
+}
+
+static void append_character(GString *out, gunichar c, Lines lines) {
+    if ((c >= ' ' && c <= '~') || (lines == MANY_LINES && (c == '\n' || c == '\t')))
+        g_string_append_c(out, (char)c);
+    else if (c == '\n')
+        g_string_append(out, "\\n");
+    else if (g_unichar_iscntrl(c))
+        g_string_append_printf(out, "\\x%02x", c);
+    else if (is_layout_control(c))
+        g_string_append_printf(out, "\\u%04x", c);
+    else
+        g_string_append_unichar(out, c);
+}
+
 static void append_printable(GString *out, const char *text, Lines lines) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
+    gboolean starts_line = TRUE;
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
-        if (lines == MANY_LINES && c == '\r' && at[1] == '\n')
-            continue;
-        if ((c >= ' ' && c <= '~') || (lines == MANY_LINES && (c == '\n' || c == '\t')))
-            g_string_append_c(out, (char)c);
-        else if (c == '\n')
-            g_string_append(out, "\\n");
-        else if (g_unichar_iscntrl(c))
+        if (starts_workflow_command(at, starts_line))
             g_string_append_printf(out, "\\x%02x", c);
-        else if (is_layout_control(c))
-            g_string_append_printf(out, "\\u%04x", c);
-        else
-            g_string_append_unichar(out, c);
+        else if (lines == ONE_LINE || c != '\r' || at[1] != '\n')
+            append_character(out, c, lines);
+        starts_line = c == '\n' ? lines == MANY_LINES : starts_line && g_unichar_isspace(c);
     }
 }
 

@@ -9,8 +9,6 @@ typedef struct {
     GString *out;
     const Table *table;
     const Line *line;
-    Side side;
-    const char *name;
 } Benchmark;
 
 /* Entries are written one by one: a tree of them all would be most of the time and memory. */
@@ -18,14 +16,14 @@ static void append_entry(const Benchmark *benchmark, const char *name, double ti
                          json_t *details) {
     g_autoptr(json_t) entry =
         json_pack("{s:o, s:o, s:i, s:f, s:f, s:s}", "name", json_from_text(name), "run_name",
-                  json_from_text(benchmark->name), "threads", 1, "real_time", time_ns, "cpu_time",
+                  json_from_text(benchmark->line->row->name), "threads", 1, "real_time", time_ns, "cpu_time",
                   isfinite(wall_ns) ? wall_ns : time_ns, "time_unit", "ns");
     json_object_update_new(entry, details);
-    double rate = rate_of(benchmark->line->row->bytes[benchmark->side], time_ns);
+    double rate = rate_of(benchmark->line->row->bytes[SIDE_HEAD], time_ns);
     if (isfinite(rate))
         json_object_set_new(entry, "bytes_per_second", json_real(round(rate * 1e9)));
-    if (!g_str_has_suffix(benchmark->out->str + benchmark->out->len - 2, "[\n"))
-        g_string_insert_c(benchmark->out, (gssize)benchmark->out->len - 1, ',');
+    gboolean is_first = benchmark->out->str[benchmark->out->len - 1] == '[';
+    g_string_append(benchmark->out, is_first ? "\n  " : ",\n  ");
     append_json(benchmark->out, entry, 0);
 }
 
@@ -34,20 +32,20 @@ static void append_benchmark(const Benchmark *benchmark) {
     Metric metric = benchmark->table->metric;
     int count = 0;
     for (guint i = 0; i < row->rounds->len; i++)
-        count += !!isfinite(((const Round *)row->rounds->pdata[i])->median_ns[benchmark->side][metric]);
+        count += !!isfinite(((const Round *)row->rounds->pdata[i])->median_ns[SIDE_HEAD][metric]);
     int index = 0;
     for (guint i = 0; i < row->rounds->len; i++) {
         const Round *round = row->rounds->pdata[i];
-        const double *median_ns = round->median_ns[benchmark->side];
+        const double *median_ns = round->median_ns[SIDE_HEAD];
         if (isfinite(median_ns[metric]))
-            append_entry(benchmark, benchmark->name, median_ns[metric], median_ns[METRIC_WALL],
+            append_entry(benchmark, benchmark->line->row->name, median_ns[metric], median_ns[METRIC_WALL],
                          json_pack("{s:s, s:i, s:i, s:I}", "run_type", "iteration", "repetitions", count,
                                    "repetition_index", index++, "iterations",
                                    (json_int_t)MAX(round->pairs, 1)));
     }
-    g_autofree char *name = g_strconcat(benchmark->name, "_median", NULL);
-    append_entry(benchmark, name, row->results[metric].spread[benchmark->side].median_ns,
-                 row->results[METRIC_WALL].spread[benchmark->side].median_ns,
+    g_autofree char *name = g_strconcat(benchmark->line->row->name, "_median", NULL);
+    append_entry(benchmark, name, row->results[metric].spread[SIDE_HEAD].median_ns,
+                 row->results[METRIC_WALL].spread[SIDE_HEAD].median_ns,
                  json_pack("{s:s, s:i, s:s, s:s, s:i}", "run_type", "aggregate", "repetitions", count,
                            "aggregate_name", "median", "aggregate_unit", "time", "iterations", count));
 }
@@ -65,11 +63,11 @@ void write_gbench(GString *out, const Table *table) {
     g_autoptr(json_t) context = context_of(table);
     g_string_append(out, "{\"context\": ");
     append_json(out, context, 0);
-    g_string_append(out, ", \"benchmarks\": [\n");
+    g_string_append(out, ",\n\"benchmarks\": [");
     for (guint i = 0; i < table->lines->len; i++) {
         const Line *line = table->lines->pdata[i];
         if (isfinite(line->result->spread[SIDE_HEAD].median_ns))
-            append_benchmark(&(Benchmark){out, table, line, SIDE_HEAD, line->row->name});
+            append_benchmark(&(Benchmark){out, table, line});
     }
-    g_string_append(out, "]}\n");
+    g_string_append(out, "\n]}\n");
 }

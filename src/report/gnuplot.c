@@ -150,6 +150,7 @@ static char *script_of(const Graph *graph) {
 
 static char *run_gnuplot(const char *commands, const char *folder, GError **error) {
     g_autoptr(GError) cause = NULL;
+    /* Read as a file, the commands stop at the first error, with a failing status. */
     const char *const argv[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
     char *output = child_run(argv, folder, NULL, commands, &cause);
     if (g_error_matches(cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))

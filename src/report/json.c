@@ -12,7 +12,6 @@ static int append_chunk(const char *chunk, size_t size, void *out) {
 
 void append_json(GString *out, const json_t *json, size_t flags) {
     json_dump_callback(json, append_chunk, out, flags | JSON_REAL_PRECISION(15));
-    g_string_append_c(out, '\n');
 }
 
 static void set_number(json_t *object, const char *key, double value) {
@@ -113,4 +112,5 @@ void write_json(GString *out, const Table *table) {
         json_array_append_new(checks, check_to_json(run->checks->pdata[i]));
     json_object_set_new(report, "checks", checks);
     append_json(out, report, JSON_INDENT(2));
+    g_string_append_c(out, '\n');
 }

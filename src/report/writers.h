@@ -12,5 +12,5 @@ void write_csv(GString *out, const Table *table);
 void write_html(GString *out, const Table *table);
 void write_gbench(GString *out, const Table *table);
 
-/* Appends a JSON document and a line break. */
+/* With Jansson's flags, and numbers of up to 15 digits. */
 void append_json(GString *out, const json_t *json, size_t flags);
