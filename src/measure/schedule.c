@@ -15,7 +15,7 @@ static const double LONGEST_VISIT_S = 0.08;
 static const double SHORTEST_ROUND_S = 0.025;
 /* The parts of the budget that the first rounds, and rows whose verdict already stands, may use. */
 static const double FIRST_SHARE = 0.6;
-static const double SPARE_SHARE = 0.7;
+static const double SPARE_SHARE = 0.8;
 
 typedef struct {
     const Schedule *schedule;

@@ -23,7 +23,7 @@ void series_add(Series *series, Round *round, Timer timer);
 Need series_need(const Series *series, Metric metric);
 gboolean series_wants_long_blocks(const Series *series, Metric metric);
 
-/* Whether the verdict is still unsure, and more rounds could change it. */
+/* Whether more rounds could still change the verdict. */
 static inline gboolean series_is_open(const Series *series, Metric metric) {
     return series_need(series, metric) == NEED_ROUNDS;
 }

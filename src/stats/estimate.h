@@ -12,8 +12,8 @@ typedef struct {
 
 /* Disturbed rounds count for less: by their own variance where they have one, else by trimming. */
 Estimate estimate_robustly(const Reading *readings, size_t count);
-/* All rounds count the same. */
-Estimate estimate_plainly(const Reading *readings, size_t count);
+/* The weighted mean of numbers, with its error from their spread. */
+Estimate estimate_weighted(const double *values, const double *weights, size_t count);
 
 /* Half the width of the interval that misses with probability `alpha`. */
 double estimate_margin(Estimate estimate, double alpha);

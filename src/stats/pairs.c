@@ -8,6 +8,7 @@
 enum { PAIRS_FOR_VARIANCE = 4 };
 /* A launch that is preempted can take any time. In a mean it counts for no more than this many medians. */
 static const double CLIP_MEDIANS = 2.5;
+static const double NEAR_STEPS = 2.5;
 
 gboolean part_includes(Part part, size_t index, size_t block) {
     size_t position = index % block;
@@ -32,6 +33,20 @@ static Reading median_reading(double *values, size_t count) {
     return reading;
 }
 
+/* Where the timer's step is as large as the noise, even that median is off by up to a quarter. The mean of
+ * the pairs within a few steps of it is not, since a launch starts anywhere between two ticks. */
+static double between_steps(const double *ratios, size_t count, double median, double relative_step) {
+    double sum = 0;
+    size_t near = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(ratios[i] - median) <= NEAR_STEPS * relative_step) {
+            sum += ratios[i];
+            near++;
+        }
+    }
+    return near > 0 && 2 * near >= count ? sum / (double)near : median;
+}
+
 static double clipped_mean(double *times, size_t count) {
     double cap = CLIP_MEDIANS * select_median(times, count);
     for (size_t i = 0; i < count; i++)
@@ -52,8 +67,14 @@ Readings pairs_read(const Pairs *pairs, Part part) {
         ratios[count] = log(base[count] / head[count]);
         count++;
     }
-    double average = count ? log(clipped_mean(base, count) / clipped_mean(head, count)) : NAN;
-    return (Readings){median_reading(ratios, count), {average, 0}, (guint)count};
+    Readings readings = {median_reading(ratios, count), NAN, (guint)count};
+    if (count == 0)
+        return readings;
+    double shorter_ns = fmin(select_median(base, count), select_median(head, count));
+    readings.typical.value =
+        between_steps(ratios, count, readings.typical.value, pairs->step_ns / shorter_ns);
+    readings.average = log(clipped_mean(base, count) / clipped_mean(head, count));
+    return readings;
 }
 
 double smallest_step_ns(const double *sorted_ns, size_t count) {

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Reading typical; /* the median */
-    Reading average; /* of the mean times, which also move when only some launches change */
+    double average;  /* of the mean times, which also move when only some launches change */
     guint pairs;     /* that were not dropped */
 } Readings;
 

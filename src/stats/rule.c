@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-/* The table's chance of a false alarm is 0.01. The tests spend far less, since they are repeated after each
- * round. */
-static const double TYPICAL_ALPHA = 0.003;
-static const double AVERAGE_ALPHA = 0.0003;
+/* The table's chance of a false alarm is 0.01. A row is tested again after each round, so each test gets
+ * these levels divided by the rounds so far as well as by the rows. */
+static const double TYPICAL_ALPHA = 0.005;
+static const double AVERAGE_ALPHA = 0.001;
 /* A change in the means is looked for until one of this size is unlikely. */
-static const double NOTABLE_AVERAGE = 0.05;
-enum { CONFIRMING_ROUNDS = 3, PAIRS_FOR_RARE_LAUNCHES = 60, ROUNDS_FOR_AVERAGE = 14 };
+static const double NOTABLE_AVERAGE = 0.09;
+enum { CONFIRMING_ROUNDS = 3, PAIRS_FOR_RARE_LAUNCHES = 120, ROUNDS_FOR_AVERAGE = 14 };
 
 Evidence evidence_from(const Pairs *pairs) {
     Readings all = pairs_read(pairs, PART_ALL);
@@ -29,63 +29,80 @@ typedef struct {
 /* Either every sample, or the settled ones of long blocks. */
 static View view_of(const Evidence *rounds, size_t count, gboolean settled) {
     g_autofree Reading *typical = g_new(Reading, count);
-    g_autofree Reading *average = g_new(Reading, count);
+    g_autofree double *averages = g_new(double, count);
+    g_autofree double *sizes = g_new(double, count);
     size_t kept = 0;
     guint pairs = 0;
     for (size_t i = 0; i < count; i++) {
-        if (settled && rounds[i].is_short)
-            continue;
         const Readings *readings = settled ? &rounds[i].settled : &rounds[i].all;
+        if ((settled && rounds[i].is_short) || readings->pairs == 0)
+            continue;
         typical[kept] = readings->typical;
-        average[kept++] = readings->average;
+        averages[kept] = readings->average;
+        sizes[kept++] = readings->pairs;
         pairs += readings->pairs;
     }
-    return (View){estimate_robustly(typical, kept), estimate_plainly(average, kept), pairs};
+    /* Weighing averages by their variance would discount just the rounds that have slow launches. */
+    return (View){estimate_robustly(typical, kept), estimate_weighted(averages, sizes, kept), pairs};
 }
 
-/* Whether the ratio moves between the start of a block and its end, or with the block's length. */
-static gboolean has_carry_over(const Evidence *rounds, size_t count, const View *all, const View *settled,
-                               double threshold) {
+static Estimate shift_of(const Evidence *rounds, size_t count) {
     g_autofree Reading *shifts = g_new(Reading, count);
     for (size_t i = 0; i < count; i++)
         shifts[i] = rounds[i].shift;
-    Estimate shift = estimate_robustly(shifts, count);
-    Estimate gap = settled->typical;
-    gap.value -= all->typical.value;
-    return (fabs(shift.value) > threshold / 4 && estimate_exceeds(shift, 0, 0.02)) ||
-           (fabs(gap.value) > threshold / 4 && estimate_exceeds(gap, 0, 0.05));
+    return estimate_robustly(shifts, count);
+}
+
+static gboolean stands_out(Estimate estimate, double size, double alpha) {
+    return fabs(estimate.value) > size && estimate_exceeds(estimate, 0, alpha);
 }
 
 static gboolean has_changed(Estimate estimate, double threshold, double alpha) {
-    return fabs(estimate.value) > threshold && estimate_exceeds(estimate, threshold / 2, alpha);
+    return fabs(estimate.value) > threshold &&
+           estimate_exceeds(estimate, threshold / 2, alpha / estimate.rounds);
 }
 
 static gboolean confirms(Estimate settled, Estimate all, double threshold) {
     return settled.rounds >= CONFIRMING_ROUNDS && settled.value * all.value > 0 &&
-           fabs(settled.value) > threshold / 2 && estimate_exceeds(settled, 0, 0.1);
+           stands_out(settled, threshold / 2, 0.1);
+}
+
+static Decision decided(Estimate estimate, gboolean by_average) {
+    return (Decision){estimate.value > 0 ? VERDICT_FASTER : VERDICT_SLOWER, estimate, by_average,
+                      NEED_NOTHING, FALSE};
+}
+
+static Decision undecided(Estimate estimate, gboolean long_blocks) {
+    return (Decision){VERDICT_UNSURE, estimate, FALSE, NEED_ROUNDS, long_blocks};
+}
+
+/* What a row whose typical launch is the same still needs, to rule out a change to some launches only. */
+static Need need_for_average(const View *view, double threshold) {
+    Estimate average = view->average;
+    double notable = fmax(threshold, NOTABLE_AVERAGE);
+    if (stands_out(average, threshold, 0.1))
+        return NEED_ROUNDS;
+    if (average.rounds >= ROUNDS_FOR_AVERAGE || average.error > notable)
+        return NEED_NOTHING;
+    double reach = fabs(average.value) + 2 * average.error;
+    if (reach > notable && average.error < notable / 2)
+        return NEED_ROUNDS;
+    return reach > 0.75 * notable || view->pairs < PAIRS_FOR_RARE_LAUNCHES ? NEED_SPARE_TIME : NEED_NOTHING;
 }
 
 static Decision judge(const View *view, double threshold, guint table_rows) {
     Estimate typical = view->typical;
     Estimate average = view->average;
-    gboolean changed = has_changed(typical, threshold, TYPICAL_ALPHA / table_rows);
-    gboolean same = fabs(typical.value) + estimate_margin(typical, 0.05) < threshold;
-    gboolean agrees = fabs(typical.value) > threshold && typical.value * average.value > 0;
-    if (!agrees && has_changed(average, threshold, AVERAGE_ALPHA / table_rows))
-        return (Decision){average.value > 0 ? VERDICT_FASTER : VERDICT_SLOWER, average, TRUE, NEED_NOTHING,
-                          FALSE};
-    gboolean disputed = !agrees && fabs(average.value) > threshold && estimate_exceeds(average, 0, 0.01);
-    if (disputed || !(changed || same))
-        return (Decision){VERDICT_UNSURE, typical, FALSE, NEED_ROUNDS, FALSE};
-    if (changed)
-        return (Decision){typical.value > 0 ? VERDICT_FASTER : VERDICT_SLOWER, typical, FALSE, NEED_NOTHING,
-                          FALSE};
-    gboolean hint = fabs(average.value) > threshold && estimate_exceeds(average, 0, 0.1);
-    gboolean vague = view->pairs < PAIRS_FOR_RARE_LAUNCHES ||
-                     fabs(average.value) + average.error > fmax(threshold, NOTABLE_AVERAGE);
-    return (Decision){VERDICT_SAME, typical, FALSE,
-                      hint || (vague && average.rounds < ROUNDS_FOR_AVERAGE) ? NEED_SPARE_TIME : NEED_NOTHING,
-                      FALSE};
+    gboolean agree = fabs(typical.value) > threshold && typical.value * average.value > 0;
+    if (!agree && has_changed(average, threshold, AVERAGE_ALPHA / table_rows))
+        return decided(average, TRUE);
+    if (!agree && stands_out(average, threshold, 0.01))
+        return undecided(typical, FALSE);
+    if (has_changed(typical, threshold, TYPICAL_ALPHA / table_rows))
+        return decided(typical, FALSE);
+    if (fabs(typical.value) + estimate_margin(typical, 0.05) < threshold)
+        return (Decision){VERDICT_SAME, typical, FALSE, need_for_average(view, threshold), FALSE};
+    return undecided(typical, FALSE);
 }
 
 Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
@@ -93,20 +110,27 @@ Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
     guint table_rows = MAX(rule->table_rows, 1);
     View all = view_of(rounds, count, FALSE);
     View settled = view_of(rounds, count, TRUE);
-    if (rule->settled_only || has_carry_over(rounds, count, &all, &settled, threshold)) {
-        Decision decision = judge(&settled, threshold, table_rows);
-        if (settled.typical.rounds < CONFIRMING_ROUNDS)
-            decision = (Decision){VERDICT_UNSURE, rule->settled_only ? settled.typical : all.typical, FALSE,
-                                  NEED_ROUNDS, FALSE};
+    gboolean has_settled = settled.typical.rounds >= CONFIRMING_ROUNDS;
+    /* Carry-over shows as a ratio that moves from a block's start to its end, or with the block's length. */
+    Estimate shift = shift_of(rounds, count);
+    Estimate gap = settled.typical;
+    gap.value -= all.typical.value;
+    gap.error = hypot(gap.error, all.typical.error);
+    if (rule->settled_only ||
+        (has_settled && (stands_out(shift, threshold / 4, 0.01) || stands_out(gap, threshold / 4, 0.01)))) {
+        Decision decision =
+            has_settled ? judge(&settled, threshold, table_rows) : undecided(settled.typical, TRUE);
         decision.long_blocks = TRUE;
         return decision;
     }
     Decision decision = judge(&all, threshold, table_rows);
     gboolean is_change = decision.verdict == VERDICT_FASTER || decision.verdict == VERDICT_SLOWER;
-    gboolean looks_changed =
-        is_change || (fabs(all.typical.value) > threshold && estimate_exceeds(all.typical, 0, 0.1));
-    if (looks_changed &&
+    if ((is_change || stands_out(all.typical, threshold, 0.1)) &&
         !confirms(decision.by_average ? settled.average : settled.typical, decision.estimate, threshold))
-        return (Decision){VERDICT_UNSURE, all.typical, FALSE, NEED_ROUNDS, TRUE};
+        return undecided(all.typical, TRUE);
+    if (!has_settled && shift.rounds > CONFIRMING_ROUNDS && stands_out(shift, threshold / 4, 0.1)) {
+        decision.need = NEED_ROUNDS;
+        decision.long_blocks = TRUE;
+    }
     return decision;
 }

@@ -1,0 +1,29 @@
+/* A scripted machine with its own clock, on which the real scheduler, visits and rule run in no time. */
+#pragma once
+
+#include "measure/schedule.h"
+
+/* How one row behaves. */
+typedef struct {
+    double base_ns;
+    double slowdown;     /* the head takes 1 + this times as long */
+    double noise;        /* the deviation of a sample's logarithm */
+    double round_noise;  /* and of the ratio's, from round to round */
+    double outliers;     /* the share of samples that something preempts */
+    double slow_share;   /* the share of the head's launches that take twice as long */
+    double carry_over;   /* the base takes 1 + this times as long right after the head, fading over four
+                            launches */
+    double step_ns;      /* of the timer; 0 for a fine one */
+    gboolean hides_step; /* the runtime claims 1 ns, and the stamps share no factor */
+} Behaviour;
+
+typedef struct {
+    const Behaviour *rows; /* they repeat where `count` is larger than `kinds` */
+    guint kinds, count;
+    double threshold_pct; /* 0: 2 */
+    double budget_s;      /* 0: the default */
+    guint32 seed;
+} Script;
+
+/* The comparison, whose `elapsed_s` is by the scripted clock. The caller owns it. */
+Run *script_run(const Script *script);
