@@ -46,7 +46,7 @@ static void test_unchanged_tables(void) {
     g_assert_cmpuint(tally.alarmed_tables, ==, 0);
     g_assert_cmpfloat(tally.covered, >=, 0.93 * tally.rows);
     g_assert_cmpuint(tally.verdicts[VERDICT_UNSURE], <=, 2 * 30);
-    g_assert_cmpfloat(tally.longest_s, <, schedule_default_seconds(45) + 0.1);
+    g_assert_cmpfloat(tally.longest_s, <, 1.35 * schedule_default_seconds(45) + 0.1);
 }
 
 /* Noise far above the threshold keeps a row open, so it is tested after every round that the budget allows.
@@ -129,8 +129,7 @@ static void test_some_launches(void) {
         rows[i] =
             (Behaviour){.base_ns = 4e5, .noise = 0.02, .outliers = 0.02, .slow_share = i == 3 ? 0.1 : 0};
     Tally table = tally_of((Script){.rows = rows, .kinds = 45, .count = 45}, 20);
-    g_assert_cmpuint(table.verdicts[VERDICT_SAME], <=, 20 * 44 + 1);
-    g_assert_cmpuint(table.verdicts[VERDICT_SLOWER], >=, 12);
+    g_assert_cmpuint(table.verdicts[VERDICT_SLOWER], >=, 15);
 }
 
 static void test_long_kernels(void) {

@@ -17,7 +17,7 @@ typedef struct {
      * was not timed, and where the raw samples were not loaded or are no longer stored. */
     GArray *samples_ns[SIDE_COUNT][METRIC_COUNT];
     /* The summary, which outlives the raw samples; NAN where there is none. */
-    guint pairs;
+    guint pairs; /* where one side was timed, its samples */
     double median_ns[SIDE_COUNT][METRIC_COUNT];
     double log_ratio[METRIC_COUNT]; /* of base / head */
 } Round;

@@ -13,9 +13,10 @@ static const double FIRST_VISIT_S = 0.008;
 static const double LONGEST_VISIT_S = 0.08;
 /* A round measures for at least as long as its process takes to start. */
 static const double SHORTEST_ROUND_S = 0.025;
-/* The parts of the budget that the first rounds, and rows whose verdict already stands, may use. */
+/* The parts of the budget that the first rounds, and then rows by their need, may use. */
 static const double FIRST_SHARE = 0.6;
-static const double SPARE_SHARE = 0.8;
+static const double SHARES[] = {
+    [NEED_NOTHING] = -1, [NEED_SPARE_TIME] = 0.75, [NEED_ROUNDS] = 1, [NEED_OVERTIME] = 1.35};
 
 typedef struct {
     const Schedule *schedule;
@@ -50,9 +51,8 @@ static gboolean is_due(const Progression *at, const Entry *entry) {
     if (entry->rounds < first)
         return TRUE;
     Need need = series_need(entry->series, at->schedule->metric);
-    if (need == NEED_ROUNDS)
-        return end_s <= budget.seconds || (entry->visit_s > COSTLY_VISIT_S && entry->rounds < COSTLY_ROUNDS);
-    return need == NEED_SPARE_TIME && end_s <= SPARE_SHARE * budget.seconds;
+    return end_s <= SHARES[need] * budget.seconds ||
+           (need >= NEED_ROUNDS && entry->visit_s > COSTLY_VISIT_S && entry->rounds < COSTLY_ROUNDS);
 }
 
 /* More rounds teach more than longer ones, so visits grow only for rows that have had many. */
@@ -100,6 +100,10 @@ static gboolean visit(const Progression *at, Entry *entry, double seconds, GErro
     return TRUE;
 }
 
+static gboolean is_needy(const Progression *at, const Entry *entry) {
+    return at->number >= FIRST_ROUNDS && series_need(entry->series, at->schedule->metric) >= NEED_ROUNDS;
+}
+
 static gboolean run_round(Progression *at, const GPtrArray *due, GError **error) {
     const Schedule *schedule = at->schedule;
     double before_s = elapsed_s(at);
@@ -107,9 +111,16 @@ static gboolean run_round(Progression *at, const GPtrArray *due, GError **error)
         return FALSE;
     at->start_up_s = elapsed_s(at) - before_s;
     double seconds = visit_seconds(at, due->len);
+    guint needy = 0;
+    for (guint i = 0; i < due->len; i++)
+        needy += is_needy(at, due->pdata[i]) != FALSE;
+    /* A few open rows among many that only use spare time get up to half of the round. */
+    double needy_seconds =
+        fmax(seconds, fmin(seconds * (due->len - needy) / MAX(needy, 1), LONGEST_VISIT_S / 2));
     for (guint i = 0; i < due->len; i++) {
         progress_show(&schedule->progress, "timing", elapsed_s(at) / schedule->budget.seconds);
-        if (is_due(at, due->pdata[i]) && !visit(at, due->pdata[i], seconds, error))
+        if (is_due(at, due->pdata[i]) &&
+            !visit(at, due->pdata[i], is_needy(at, due->pdata[i]) ? needy_seconds : seconds, error))
             return FALSE;
     }
     return TRUE;

@@ -122,8 +122,12 @@ void series_add(Series *series, Round *round, Timer timer) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         series->smallest_step_ns =
             fmin(series->smallest_step_ns, summarise_side(series->row, round, side, timer));
-    if (!round->samples_ns[SIDE_BASE][METRIC_WALL]->len || !round->samples_ns[SIDE_HEAD][METRIC_WALL]->len)
+    guint base_count = round->samples_ns[SIDE_BASE][METRIC_WALL]->len;
+    guint head_count = round->samples_ns[SIDE_HEAD][METRIC_WALL]->len;
+    if (!base_count || !head_count) {
+        round->pairs = base_count + head_count;
         return;
+    }
     series->step_ns = step_of(timer, series->smallest_step_ns);
     double longer_ns =
         fmax(round->median_ns[SIDE_BASE][METRIC_DEVICE], round->median_ns[SIDE_HEAD][METRIC_DEVICE]);

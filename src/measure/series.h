@@ -25,7 +25,7 @@ gboolean series_wants_long_blocks(const Series *series, Metric metric);
 
 /* Whether more rounds could still change the verdict. */
 static inline gboolean series_is_open(const Series *series, Metric metric) {
-    return series_need(series, metric) == NEED_ROUNDS;
+    return series_need(series, metric) >= NEED_ROUNDS;
 }
 
 /* For sides in separate processes, whose first samples after a switch always pay for it. */

@@ -72,21 +72,19 @@ static Decision decided(Estimate estimate, gboolean by_average) {
                       NEED_NOTHING, FALSE};
 }
 
-static Decision undecided(Estimate estimate, gboolean long_blocks) {
-    return (Decision){VERDICT_UNSURE, estimate, FALSE, NEED_ROUNDS, long_blocks};
+static Decision undecided(Estimate estimate, gboolean suspect, gboolean long_blocks) {
+    return (Decision){VERDICT_UNSURE, estimate, FALSE, suspect ? NEED_OVERTIME : NEED_ROUNDS, long_blocks};
 }
 
 /* What a row whose typical launch is the same still needs, to rule out a change to some launches only. */
 static Need need_for_average(const View *view, double threshold) {
     Estimate average = view->average;
     double notable = fmax(threshold, NOTABLE_AVERAGE);
-    if (stands_out(average, threshold, 0.1))
+    if (stands_out(average, threshold, 0.1) || stands_out(average, fmax(threshold, notable / 2), 0.25))
         return NEED_ROUNDS;
     if (average.rounds >= ROUNDS_FOR_AVERAGE || average.error > notable)
         return NEED_NOTHING;
     double reach = fabs(average.value) + 2 * average.error;
-    if (reach > notable && average.error < notable / 2)
-        return NEED_ROUNDS;
     return reach > 0.75 * notable || view->pairs < PAIRS_FOR_RARE_LAUNCHES ? NEED_SPARE_TIME : NEED_NOTHING;
 }
 
@@ -97,12 +95,12 @@ static Decision judge(const View *view, double threshold, guint table_rows) {
     if (!agree && has_changed(average, threshold, AVERAGE_ALPHA / table_rows))
         return decided(average, TRUE);
     if (!agree && stands_out(average, threshold, 0.01))
-        return undecided(typical, FALSE);
+        return undecided(typical, TRUE, FALSE);
     if (has_changed(typical, threshold, TYPICAL_ALPHA / table_rows))
         return decided(typical, FALSE);
     if (fabs(typical.value) + estimate_margin(typical, 0.05) < threshold)
         return (Decision){VERDICT_SAME, typical, FALSE, need_for_average(view, threshold), FALSE};
-    return undecided(typical, FALSE);
+    return undecided(typical, stands_out(typical, threshold, 0.01), FALSE);
 }
 
 Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
@@ -119,7 +117,7 @@ Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
     if (rule->settled_only ||
         (has_settled && (stands_out(shift, threshold / 4, 0.01) || stands_out(gap, threshold / 4, 0.01)))) {
         Decision decision =
-            has_settled ? judge(&settled, threshold, table_rows) : undecided(settled.typical, TRUE);
+            has_settled ? judge(&settled, threshold, table_rows) : undecided(settled.typical, FALSE, TRUE);
         decision.long_blocks = TRUE;
         return decision;
     }
@@ -127,9 +125,9 @@ Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
     gboolean is_change = decision.verdict == VERDICT_FASTER || decision.verdict == VERDICT_SLOWER;
     if ((is_change || stands_out(all.typical, threshold, 0.1)) &&
         !confirms(decision.by_average ? settled.average : settled.typical, decision.estimate, threshold))
-        return undecided(all.typical, TRUE);
+        return undecided(all.typical, is_change || decision.need == NEED_OVERTIME, TRUE);
     if (!has_settled && shift.rounds > CONFIRMING_ROUNDS && stands_out(shift, threshold / 4, 0.1)) {
-        decision.need = NEED_ROUNDS;
+        decision.need = MAX(decision.need, NEED_ROUNDS);
         decision.long_blocks = TRUE;
     }
     return decision;

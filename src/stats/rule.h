@@ -26,6 +26,7 @@ typedef enum {
     NEED_NOTHING,
     NEED_SPARE_TIME, /* the verdict stands, though a change to some launches only is not yet ruled out */
     NEED_ROUNDS,
+    NEED_OVERTIME, /* it has probably changed, which is worth going over the default budget to be sure of */
 } Need;
 
 typedef struct {
