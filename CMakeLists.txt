@@ -39,7 +39,15 @@ add_executable(clgauge src/cli/main.c)
 target_link_libraries(clgauge PRIVATE core)
 add_executable(clgauge-worker src/worker/main.c)
 target_link_libraries(clgauge-worker PRIVATE core)
-add_dependencies(clgauge clgauge-worker)
+
+# It is preloaded into other people's programs, so it has no sanitizer, and its dlsym() needs the optimiser.
+file(GLOB layer_sources CONFIGURE_DEPENDS src/layer/*.c)
+add_library(clgauge-layer MODULE ${layer_sources})
+target_include_directories(clgauge-layer PRIVATE src ${LIBRARIES_INCLUDE_DIRS})
+target_compile_options(clgauge-layer PRIVATE -O2 -fno-sanitize=all -fvisibility=hidden
+                       -UCL_TARGET_OPENCL_VERSION -DCL_TARGET_OPENCL_VERSION=300)
+target_link_options(clgauge-layer PRIVATE -fno-sanitize=all LINKER:-z,nodelete LINKER:-z,defs)
+add_dependencies(clgauge clgauge-worker clgauge-layer)
 
 if(BUILD_TESTING)
   enable_testing()

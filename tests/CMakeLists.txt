@@ -14,6 +14,17 @@ set_target_properties(liar PROPERTIES PREFIX "")
 target_include_directories(liar PRIVATE ${LIBRARIES_INCLUDE_DIRS})
 add_dependencies(test_support liar)
 
+# They stand for users' programs, and leave their OpenCL objects to the process's end.
+foreach(name host host-dlopen)
+  add_executable(${name} programs/host.c)
+  target_compile_options(${name} PRIVATE -fno-sanitize=all -Wno-deprecated-declarations
+                                         -UCL_TARGET_OPENCL_VERSION -DCL_TARGET_OPENCL_VERSION=300)
+  target_link_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_libraries(${name} PRIVATE PkgConfig::LIBRARIES)
+  add_dependencies(test_support ${name})
+endforeach()
+target_compile_definitions(host-dlopen PRIVATE OPENS_LOADER)
+
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)

@@ -1,9 +1,11 @@
 #include "cli/job.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/bar.h"
+#include "cli/labels.h"
 #include "cli/output.h"
 #include "cli/repeat.h"
 #include "cli/status.h"
@@ -39,11 +41,24 @@ static void relate_suites(char **paths, const Tree *head) {
     }
 }
 
+/* A program that is named on the command line runs where it was typed, or at that place in a revision. */
+static void place_program(Request *request) {
+    g_autoptr(Tree) working = tree_open_working(NULL);
+    g_autofree char *here = realpath(".", NULL);
+    for (Side side = 0; working && here && side < SIDE_COUNT; side++) {
+        const Tree *tree = request->sides[side].tree;
+        if (tree && (tree->scratch || g_str_equal(tree->root, working->root)))
+            request->sides[side].folder = g_intern_string(here + strlen(working->root));
+    }
+}
+
 gboolean job_request(const Options *options, RunKind kind, const Tree *base, const Tree *head,
                      Request *request, GError **error) {
     *request = (Request){.kind = kind,
                          .suites = (const char *const *)options->suites,
                          .suite_from = (SuiteFrom)options->suite_from,
+                         .program = (const char *const *)options->program,
+                         .build = options->build,
                          .filters = (const char *const *)options->filters,
                          .metric = options->metric < 0 ? METRIC_DEVICE : (Metric)options->metric,
                          .threshold_pct = options->threshold_pct,
@@ -62,6 +77,10 @@ gboolean job_request(const Options *options, RunKind kind, const Tree *base, con
                           .device = options->side_device[side] ? options->side_device[side] : options->device,
                           .options = options->side_options[side],
                           .environment = (const char *const *)options->environment[side]};
+    if (base)
+        labels_name_sides(request->sides);
+    if (options->program)
+        place_program(request);
     return !options->shard || read_shard(options->shard, request, error);
 }
 

@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "measure/selection.h"
 #include "measure/time_to_load.h"
+#include "support/error.h"
 
 ExitStatus command_list(const Options *options, GError **error) {
     g_autoptr(Tree) tree = tree_open_working(error);
@@ -21,5 +22,16 @@ ExitStatus command_list(const Options *options, GError **error) {
         g_string_append(text, TIME_TO_LOAD "\n");
     if (selection->time_to_load_cold)
         g_string_append(text, TIME_TO_LOAD_COLD "\n");
+    for (guint i = 0; i < selection->commands->len; i++) {
+        const CommandCase *command = selection->commands->pdata[i];
+        for (guint r = 0; r < command->row_names->len; r++)
+            if (command_wants_row(command, command->row_names->pdata[r]))
+                g_string_append_printf(text, "%s\n", (const char *)command->row_names->pdata[r]);
+    }
+    const char *idle = commands_find_idle_filter(selection->commands);
+    if (idle && !text->len) {
+        (void)fail(error, "--filter \"%s\" matches no name that is known without running a program", idle);
+        return EXIT_TROUBLE;
+    }
     return output_write(options->output, text->str, error) ? EXIT_FINE : EXIT_TROUBLE;
 }

@@ -16,6 +16,8 @@ const Option OPTIONS[] = {
      "A suite, or a folder of them, relative to the side's root; repeatable", .fallback = "bench"},
     {"suite-from", GROUP_VERDICT, OPTION_CHOICE, AT(suite_from), "SIDE", "Whose suite both sides use", "each",
      .choices = SUITE_FROM_NAMES},
+    {"build", GROUP_PROGRAM, OPTION_TEXT, AT(build), "LINE",
+     .help = "A shell line that builds PROGRAM, run once in each side's tree"},
     {"filter", GROUP_SUITE, OPTION_LIST, AT(filters), "TEXT",
      .help = "Only the row of that name, else those whose name contains it; repeatable"},
     {"shard", GROUP_SHARD, OPTION_TEXT, AT(shard), "I/N",
@@ -105,6 +107,7 @@ void options_clear(Options *options) {
         else if (option->kind == OPTION_TEXT)
             g_free(*(char **)field_of(option, options));
     }
+    g_strfreev(options->program);
     g_strfreev(options->arguments);
 }
 

@@ -17,6 +17,8 @@ typedef struct {
     char *repo, *from, *artifact_url, *key, *author;
     double pr;
     gboolean dry_run;
+    char *build;
+    char **program;   /* what follows "--", for a command that takes a program; else NULL */
     char **arguments; /* never NULL */
 } Options;
 
@@ -36,6 +38,7 @@ typedef enum {
     GROUP_COLD = 1 << 11,
     GROUP_SHARD = 1 << 12,
     GROUP_COMMENT = 1 << 13,
+    GROUP_PROGRAM = 1 << 20, /* "-- PROGRAM ARGS..." in place of a suite */
 } OptionGroup;
 
 typedef enum {

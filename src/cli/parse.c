@@ -94,13 +94,30 @@ static gboolean refuse_option(const Command *command, const char *message, GErro
                 command->name);
 }
 
+/* Returns the words that are clgauge's own, after the title. */
+static char **split_off_program(const Command *command, const char *title, char **words, Options *options) {
+    g_autoptr(GStrvBuilder) line = g_strv_builder_new();
+    g_strv_builder_add(line, title);
+    for (; *words && !(command->groups & GROUP_PROGRAM && g_str_equal(*words, "--")); words++)
+        g_strv_builder_add(line, *words);
+    options->program = *words ? g_strdupv(words + 1) : NULL;
+    return g_strv_builder_end(line);
+}
+
+static gboolean check_program(const Options *options, GError **error) {
+    if (!options->program)
+        return !options->build || fail(error, "--build is for a program that is named after --; a suite's "
+                                              "command{} has its own `build`");
+    if (!options->program[0] || !*options->program[0])
+        return fail(error, "name a program after --, as in: clgauge run -- ./app --fast");
+    return !options->suites ||
+           fail(error, "a program after -- takes the place of a suite; leave out --suite");
+}
+
 gboolean parse_options(const Command *command, char **words, Options *options, char **help, GError **error) {
     g_autofree char *title = g_strconcat("clgauge ", command->name, NULL);
     g_set_prgname(title);
-    g_autoptr(GStrvBuilder) line = g_strv_builder_new();
-    g_strv_builder_add(line, title);
-    g_strv_builder_addv(line, (const char **)words);
-    g_auto(GStrv) argv = g_strv_builder_end(line);
+    g_auto(GStrv) argv = split_off_program(command, title, words, options);
     gboolean wants_help = FALSE;
     g_autoptr(GOptionContext) context = context_for(command, options, &wants_help);
     g_autoptr(GError) failure = NULL;
@@ -112,6 +129,8 @@ gboolean parse_options(const Command *command, char **words, Options *options, c
         *help = g_option_context_get_help(context, TRUE, NULL);
         return TRUE;
     }
+    if (!check_program(options, error))
+        return FALSE;
     options_default(options);
     if (!options->arguments)
         options->arguments = g_new0(char *, 1);

@@ -72,7 +72,11 @@ static char *repeat_command(const Check *check, const Options *options, const Re
         add_word(line, "--deep");
     if (check_has_kind(check, FAULT_TIMEOUT))
         g_string_append_printf(line, " --timeout %g", options->timeout_s);
-    add_option(line, "--filter", check->name);
+    add_option(line, "--build", options->build);
+    add_option(line, options->program ? "--" : "--filter",
+               options->program ? options->program[0] : check->name);
+    for (guint i = 1; options->program && options->program[i]; i++)
+        add_word(line, options->program[i]);
     return g_string_free(line, FALSE);
 }
 

@@ -43,7 +43,7 @@ static gboolean lacks_timestamps(const Run *run) {
         const Spread *spread = row->results[run->metric].spread;
         if (!row->is_process && !(isnan(spread[SIDE_BASE].median_ns) && isnan(spread[SIDE_HEAD].median_ns)))
             return FALSE;
-        dropped |= row->dropped > 0;
+        dropped |= !row->is_process && row->dropped > 0;
     }
     return dropped;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "measure/command.h"
 #include "measure/kernels.h"
 #include "measure/provenance.h"
 #include "measure/time_to_load.h"
@@ -12,6 +13,9 @@ static const double PROCESS_THRESHOLD_PCT = 5;
 /* For each row that times whole processes: its default budget, and its part of one that the user set. */
 static const double PROCESS_SECONDS = 2.5;
 static const double PROCESS_SHARE = 0.25;
+/* The default budget for each command, and the part of the user's that they get together beside kernels. */
+static const double COMMAND_SECONDS = 10;
+static const double COMMANDS_SHARE = 0.5;
 
 static double threshold_for(const Request *request, gboolean separate_processes) {
     if (!isnan(request->threshold_pct))
@@ -52,13 +56,49 @@ static gboolean time_rows(Run *run, const Request *request, const Selection *sel
                            request->progress, error);
 }
 
-static void take_checks(Run *run, const Selection *selection) {
-    for (guint i = 0; i < selection->cases->len; i++) {
-        Case *subject = selection->cases->pdata[i];
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            if (subject->checks[side])
-                g_ptr_array_add(run->checks, g_steal_pointer(&subject->checks[side]));
+/* Otherwise only commands were chosen, and clgauge needs no device of its own. */
+static gboolean needs_workers(const Selection *selection) {
+    return !selection->commands->len || selection->cases->len || selection->time_to_load ||
+           selection->time_to_load_cold;
+}
+
+/* `left_s` is what remains of the user's budget, or NAN. */
+static gboolean time_commands(Run *run, const CommandJob *job, double left_s, GError **error) {
+    const GPtrArray *commands = job->selection->commands;
+    gint64 start_ns = clock_now_ns();
+    for (guint i = 0; i < commands->len; i++) {
+        CommandCase *command = commands->pdata[i];
+        Budget own = {(left_s - clock_seconds_since(start_ns)) / (commands->len - i), TRUE};
+        ProcessJob timing = {.run = run,
+                             .threshold_pct = threshold_for(job->request, TRUE),
+                             .budget = isnan(left_s) ? (Budget){COMMAND_SECONDS, FALSE} : own,
+                             .stage = "running programs",
+                             .progress = job->request->progress};
+        if (!command_measure(job, command, &timing, error))
+            return FALSE;
     }
+    return TRUE;
+}
+
+static gboolean time_all(Run *run, const CommandJob *job, json_t *const *devices, GError **error) {
+    gint64 start_ns = clock_now_ns();
+    Request for_cases = *job->request;
+    for_cases.budget_s *= job->selection->commands->len ? 1 - COMMANDS_SHARE : 1;
+    return (!needs_workers(job->selection) || time_rows(run, &for_cases, job->selection, devices, error)) &&
+           time_commands(run, job, job->request->budget_s - clock_seconds_since(start_ns), error);
+}
+
+static void take_pair(Run *run, Check *checks[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (checks[side])
+            g_ptr_array_add(run->checks, g_steal_pointer(&checks[side]));
+}
+
+static void take_checks(Run *run, const Selection *selection) {
+    for (guint i = 0; i < selection->cases->len; i++)
+        take_pair(run, ((Case *)selection->cases->pdata[i])->checks);
+    for (guint i = 0; i < selection->commands->len; i++)
+        take_pair(run, ((CommandCase *)selection->commands->pdata[i])->checks);
 }
 
 Run *measure_request(const Request *request, GError **error) {
@@ -76,12 +116,16 @@ Run *measure_request(const Request *request, GError **error) {
                     .deep = request->deep,
                     .will_time = request->kind != RUN_CHECK,
                     .progress = request->progress};
-    gboolean ok = cases_check(&job, error) &&
-                  (!job.will_time || time_rows(run, request, selection, job.devices, error));
+    CommandJob commands = {.request = request, .selection = selection};
+    gboolean ok = (!needs_workers(selection) || cases_check(&job, error)) &&
+                  commands_check(&commands, run, error) &&
+                  (!job.will_time || time_all(run, &commands, job.devices, error));
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (ok && request->sides[side].tree)
-            provenance_fill(&run->sides[side], request, selection, side, job.devices[side]);
+            provenance_fill(&run->sides[side], request, selection, side,
+                            job.devices[side] ? job.devices[side] : commands.devices[side]);
         json_decref(job.devices[side]);
+        json_decref(commands.devices[side]);
     }
     take_checks(run, selection);
     run->elapsed_s = clock_seconds_since(start_ns);

@@ -76,7 +76,7 @@ void provenance_fill(Provenance *provenance, const Request *request, const Selec
     provenance->label = g_strdup(asked->label ? asked->label : asked->tree->label);
     provenance->commit = g_strdup(asked->tree->commit);
     provenance->dirty = asked->tree->dirty;
-    provenance->source_hash = source_hash(selection, side);
+    provenance->source_hash = selection->suites[side] ? source_hash(selection, side) : NULL;
     provenance->options = g_strdup(asked->options);
     provenance->device = g_strdup(json_get_text(device, "name"));
     provenance->runtime = g_strdup(json_get_text(device, "runtime"));

@@ -10,6 +10,7 @@ typedef enum { SUITE_FROM_EACH, SUITE_FROM_BASE, SUITE_FROM_HEAD } SuiteFrom;
 typedef struct {
     const Tree *tree;               /* NULL for the base, unless the kind is RUN_COMPARE */
     const char *label;              /* NULL: the tree's */
+    const char *folder;             /* where in the tree commands run; NULL: its root */
     const char *device, *options;   /* may be NULL */
     const char *const *environment; /* K=V entries, or NULL */
 } SideRequest;
@@ -19,6 +20,8 @@ typedef struct {
     SideRequest sides[SIDE_COUNT];
     const char *const *suites;
     SuiteFrom suite_from;
+    const char *const *program; /* with its arguments, in place of the suites; or NULL */
+    const char *build;          /* the shell line that builds it, or NULL */
     const char *const *filters; /* NULL: all */
     guint shard, shards;        /* the shard-th of `shards` parts, from 0; both 0 for all */
     Metric metric;

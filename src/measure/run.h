@@ -42,9 +42,10 @@ typedef struct {
 
 typedef struct {
     char *name;
-    gboolean is_process; /* it times whole processes, so both metrics hold the wall time */
+    gboolean is_process; /* it times whole processes, so both metrics hold the same time */
     double threshold_pct;
     double bytes[SIDE_COUNT], flops[SIDE_COUNT]; /* work per sample; 0 where unknown */
+    double launches[SIDE_COUNT];                 /* of a program's kernel in one run, on average; else 0 */
     guint dropped;                               /* samples whose timestamps made no sense */
     Result results[METRIC_COUNT];
     GPtrArray *rounds; /* Round */

@@ -1,4 +1,5 @@
 #include "measure/selection.h"
+#include "measure/command_choice.h"
 
 #include <string.h>
 
@@ -24,6 +25,7 @@ void selection_free(Selection *selection) {
     g_ptr_array_unref(selection->cases);
     g_ptr_array_unref(selection->loadable);
     g_ptr_array_unref(selection->planned);
+    g_ptr_array_unref(selection->commands);
     for (Side side = 0; side < SIDE_COUNT; side++)
         g_clear_pointer(&selection->suites[side], suite_free);
     g_free(selection);
@@ -35,7 +37,7 @@ static gboolean has_suite(const Tree *tree, const char *const *paths) {
 
 static gboolean find_suites(const Request *request, GError **error) {
     const Tree *head = request->sides[SIDE_HEAD].tree;
-    for (const char *const *path = request->suites; *path; path++) {
+    for (const char *const *path = request->suites; *path && !request->program; path++) {
         const char *const one[] = {*path, NULL};
         if (!has_suite(head, one) && !has_suite(request->sides[SIDE_BASE].tree, one))
             return fail(
@@ -50,6 +52,8 @@ static gboolean find_suites(const Request *request, GError **error) {
 
 static SuiteSource source_for(const Request *request, Side side) {
     const Tree *own = request->sides[side].tree;
+    if (request->program)
+        return (SuiteSource){own->root, own->root, request->suites};
     Side owner = request->suite_from == SUITE_FROM_EACH   ? side
                  : request->suite_from == SUITE_FROM_BASE ? SIDE_BASE
                                                           : SIDE_HEAD;
@@ -71,6 +75,8 @@ static gboolean load_suites(Selection *selection, const Request *request, GError
             continue;
         SideSetup *setup = &selection->setup.sides[side];
         *setup = (SideSetup){source_for(request, side), asked->options, asked->device, asked->environment};
+        if (request->program)
+            continue;
         selection->suites[side] = suite_load(&setup->source, error);
         if (!selection->suites[side]) {
             name_side(request, side, error);
@@ -109,8 +115,9 @@ static GArray *list_candidates(const Selection *selection, const Request *reques
     return candidates;
 }
 
-static gboolean choose_matching(GArray *candidates, const char *filter, gboolean exactly) {
-    gboolean any = FALSE;
+static gboolean choose_matching(GArray *candidates, const GPtrArray *commands, const char *filter,
+                                gboolean exactly) {
+    gboolean any = commands_take_filter(commands, filter, exactly);
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = &g_array_index(candidates, Candidate, i);
         if (exactly ? g_str_equal(candidate->name, filter) : strstr(candidate->name, filter) != NULL)
@@ -119,12 +126,14 @@ static gboolean choose_matching(GArray *candidates, const char *filter, gboolean
     return any;
 }
 
-static gboolean apply_filters(GArray *candidates, const Request *request, GError **error) {
+static gboolean apply_filters(GArray *candidates, const GPtrArray *commands, const Request *request,
+                              GError **error) {
     if (!request->filters)
-        return choose_matching(candidates, "", FALSE) ||
+        return choose_matching(candidates, commands, "", FALSE) ||
                fail(error, "the suite declares no %s", request->kind == RUN_PLAIN ? "benchmark" : "case");
     for (const char *const *filter = request->filters; *filter; filter++)
-        if (!choose_matching(candidates, *filter, TRUE) && !choose_matching(candidates, *filter, FALSE))
+        if (!choose_matching(candidates, commands, *filter, TRUE) &&
+            !choose_matching(candidates, commands, *filter, FALSE) && !commands_take_guess(commands, *filter))
             return fail(error, "--filter \"%s\" matches no %s; `clgauge list` prints the names", *filter,
                         request->kind == RUN_PLAIN ? "benchmark" : "case");
     return TRUE;
@@ -188,13 +197,16 @@ Selection *selection_new(const Request *request, GError **error) {
     selection->planned = g_ptr_array_new_with_free_func(case_free);
     selection->cases = g_ptr_array_new();
     selection->loadable = g_ptr_array_new();
+    selection->commands = g_ptr_array_new_with_free_func(command_case_free);
     if (!find_suites(request, error) || !load_suites(selection, request, error))
         return NULL;
     g_autoptr(GArray) candidates = list_candidates(selection, request);
-    if (!apply_filters(candidates, request, error))
+    commands_declare(selection, request);
+    if (!apply_filters(candidates, selection->commands, request, error))
         return NULL;
     apply_shard(selection, candidates, request);
-    if (!plan_candidates(selection, request, candidates, error))
+    if (!plan_candidates(selection, request, candidates, error) ||
+        !commands_choose(selection, request, error))
         return NULL;
     if (selection->suites[SIDE_BASE]) {
         g_autofree char *base = suite_digest(selection->suites[SIDE_BASE]);

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "check/cases.h"
+#include "measure/command_case.h"
 #include "measure/request.h"
 
 typedef struct {
-    Setup setup; /* with no stash */
-    Suite *suites[SIDE_COUNT];
+    Setup setup;               /* with no stash */
+    Suite *suites[SIDE_COUNT]; /* none where the request names a program */
     gboolean same_suite;
     GPtrArray *planned; /* Case: all whose plans were made */
     GPtrArray *cases; /* of those, the chosen: the head's in their order, then those that only the base has */
     GPtrArray *loadable; /* of those, the benchmarks that every side has; empty unless a load is timed */
+    GPtrArray *commands; /* CommandCase: the chosen */
     gboolean time_to_load, time_to_load_cold;
     guint table_rows; /* in all shards together */
 } Selection;

@@ -22,6 +22,8 @@ static void set_number(json_t *object, const char *key, double value) {
 static void set_side(json_t *object, Spread spread, const Row *row, Side side) {
     set_number(object, "median_ns", spread.median_ns);
     set_number(object, "iqr_ns", spread.iqr_ns);
+    if (row && row->launches[side] > 0)
+        json_object_set_new(object, "launches", json_integer(llround(row->launches[side])));
     if (row && row->bytes[side] > 0) {
         set_number(object, "bytes", row->bytes[side]);
         set_number(object, "gb_per_s", rate_of(row->bytes[side], spread.median_ns));

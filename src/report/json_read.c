@@ -66,6 +66,7 @@ static gboolean read_row(Run *run, const json_t *entry, GError **error) {
     row->dropped = (guint)CLAMP(json_get_integer(entry, "dropped"), 0, G_MAXINT);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         row->bytes[side] = fmax(0, get_figure(side_of(run, entry, side), "bytes"));
+        row->launches[side] = fmax(0, get_figure(side_of(run, entry, side), "launches"));
         row->flops[side] = fmax(0, get_figure(side_of(run, entry, side), "flops"));
     }
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)

@@ -30,6 +30,7 @@ static void copy_side(Row *to, Side side, const Row *from) {
     to->is_process = from->is_process;
     to->bytes[side] = from->bytes[SIDE_HEAD];
     to->flops[side] = from->flops[SIDE_HEAD];
+    to->launches[side] = from->launches[SIDE_HEAD];
     to->dropped += from->dropped;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         to->results[metric].spread[side] = from->results[metric].spread[SIDE_HEAD];

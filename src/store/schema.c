@@ -34,6 +34,7 @@ static const char TABLES[] =
     "CREATE TABLE run_rows (\n"
     "  run_id INTEGER, row_no INTEGER, name TEXT NOT NULL, is_process INTEGER, threshold_pct REAL,\n"
     "  base_bytes REAL, head_bytes REAL, base_flops REAL, head_flops REAL, dropped INTEGER,\n"
+    "  base_launches REAL, head_launches REAL,\n"
     "  PRIMARY KEY (run_id, row_no)) WITHOUT ROWID;\n"
     "CREATE INDEX run_rows_by_name ON run_rows (run_id, name);\n"
 

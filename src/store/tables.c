@@ -64,6 +64,8 @@ static const Field ROW_FIELDS[] = {
     FIELD("base_flops", FIELD_REAL, Row, flops[SIDE_BASE]),
     FIELD("head_flops", FIELD_REAL, Row, flops[SIDE_HEAD]),
     FIELD("dropped", FIELD_UINT, Row, dropped),
+    FIELD("base_launches", FIELD_REAL, Row, launches[SIDE_BASE]),
+    FIELD("head_launches", FIELD_REAL, Row, launches[SIDE_HEAD]),
     {0},
 };
 const Table ROWS_TABLE = {"run_rows", FIELDS(RUN_ID, ROW_NO), 1, ROW_FIELDS};

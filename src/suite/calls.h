@@ -1,6 +1,7 @@
 /* The calls that describe a case. Each function here defines some of them as globals. */
 #pragma once
 
+#include "suite/command.h"
 #include "suite/draft.h"
 #include "suite/programs.h"
 
@@ -15,3 +16,6 @@ void promises_open(lua_State *L);
 
 /* The kernel at `index`, whose program is added to the plan. The caller owns its name. */
 Kernel kernels_use(lua_State *L, int index, Draft *draft, const char *what);
+
+/* Checks a command's list of words at `index`, and copies it to `line` unless that is NULL. */
+void command_read_run(lua_State *L, int index, CommandLine *line);

@@ -8,13 +8,16 @@
 #include "suite/reading.h"
 #include "suite/values.h"
 #include "support/error.h"
+#include "support/random.h"
 
-/* One benchmark{} or check{}. */
+/* One benchmark{}, check{} or command{}. */
 typedef struct {
     const SuiteFile *file;
     char *location;
     guint repeats;
-    int axes, function; /* keys in the registry */
+    gboolean is_command;
+    char *build;
+    int axes, function; /* keys in the registry; a command's function may be a list */
 } Declaration;
 
 typedef struct {
@@ -29,12 +32,13 @@ struct Suite {
     Programs *programs;
     GPtrArray *files;
     GPtrArray *declarations;
-    GPtrArray *cases;
-    GHashTable *cases_by_name;
+    GPtrArray *cases, *commands;
+    GHashTable *cases_by_name; /* of both */
 };
 
 static void declaration_free(void *data) {
     g_free(((Declaration *)data)->location);
+    g_free(((Declaration *)data)->build);
     g_free(data);
 }
 
@@ -54,52 +58,73 @@ static void add_case(lua_State *L, Suite *suite, const char *name, Case entry) {
             name, earlier->declaration->location);
     if (g_str_equal(name, "time_to_load") || g_str_equal(name, "time_to_load/cold"))
         script_fail(L, "'%s' is the name of one of clgauge's own rows; rename the case", name);
-    if (suite->cases->len == LIMIT_CASES)
+    if (g_hash_table_size(suite->cases_by_name) == LIMIT_CASES)
         script_fail(L, "the suites pass the limit of %d cases; declare fewer", LIMIT_CASES);
     entry.public.name = g_strdup(name);
     Case *added = g_memdup2(&entry, sizeof entry);
-    g_ptr_array_add(suite->cases, added);
+    g_ptr_array_add(entry.declaration->is_command ? suite->commands : suite->cases, added);
     g_hash_table_insert(suite->cases_by_name, added->public.name, added);
 }
 
-/* Upvalues: the suite, and whether this is benchmark{}. */
+typedef enum { DECLARE_BENCHMARK, DECLARE_CHECK, DECLARE_COMMAND } DeclarationKind;
+static const char *const DECLARATION_NAMES[] = {"benchmark", "check", "command"};
+
+/* Both read the rest of the table at 1, and push the declaration's function. */
+static void read_case_fields(lua_State *L, Declaration *declaration, const char *call) {
+    declaration->repeats =
+        read_field(L, 1, "repeats") ? (guint)read_integer(L, -1, "repeats", 1, LIMIT_REPEATS) : 1;
+    if (!read_field(L, 1, "case") || !lua_isfunction(L, -1))
+        read_refuse(L, -1, script_format(L, "`case` in %s", call), "a function");
+}
+
+static void read_command_fields(lua_State *L, Declaration *declaration) {
+    declaration->is_command = TRUE;
+    if (read_field(L, 1, "build"))
+        declaration->build = g_strdup(read_text(L, -1, "`build` in command{}"));
+    read_field(L, 1, "run");
+    if (!lua_isfunction(L, -1))
+        command_read_run(L, -1, NULL);
+}
+
+/* Upvalues: the suite, and the DeclarationKind. */
 static int declare(lua_State *L) {
-    static const char *const KEYS[] = {"name", "axes", "case", "repeats", NULL};
+    static const char *const CASE_KEYS[] = {"name", "axes", "case", "repeats", NULL};
+    static const char *const COMMAND_KEYS[] = {"name", "axes", "build", "run", NULL};
     Suite *suite = lua_touserdata(L, lua_upvalueindex(1));
-    gboolean is_benchmark = lua_toboolean(L, lua_upvalueindex(2));
-    const char *call = is_benchmark ? "benchmark{}" : "check{}";
-    if (suite->script->context.draft)
+    DeclarationKind kind = (DeclarationKind)lua_tointeger(L, lua_upvalueindex(2));
+    const char *call = script_format(L, "%s{}", DECLARATION_NAMES[kind]);
+    if (suite->script->context.draft || suite->script->context.case_name)
         script_fail(L, "%s is called inside a case; move it to the top level of the file", call);
     read_at_most(L, 1, call);
-    read_table(L, 1, call, KEYS);
+    read_table(L, 1, call, kind == DECLARE_COMMAND ? COMMAND_KEYS : CASE_KEYS);
     read_field(L, 1, "name");
     const char *name = read_name(L, -1, script_format(L, "the name of %s", call));
     Declaration *declaration = g_new0(Declaration, 1);
     g_ptr_array_add(suite->declarations, declaration);
     declaration->file = suite->script->context.file;
     declaration->location = g_utf8_make_valid(script_location(L), -1);
-    declaration->repeats =
-        read_field(L, 1, "repeats") ? (guint)read_integer(L, -1, "repeats", 1, LIMIT_REPEATS) : 1;
-    if (!read_field(L, 1, "case") || !lua_isfunction(L, -1))
-        read_refuse(L, -1, script_format(L, "`case` in %s", call), "a function");
+    if (kind == DECLARE_COMMAND)
+        read_command_fields(L, declaration);
+    else
+        read_case_fields(L, declaration, call);
     declaration->function = luaL_ref(L, LUA_REGISTRYINDEX);
     read_field(L, 1, "axes");
     size_t combinations = axes_read(L, -1);
     for (size_t i = 0; i < combinations; i++) {
         axes_push_name(L, -1, name, i);
         add_case(L, suite, read_name(L, -1, "a case's name with its axis values"),
-                 (Case){{NULL, is_benchmark}, declaration, i});
+                 (Case){{NULL, kind != DECLARE_CHECK}, declaration, i});
         lua_pop(L, 1);
     }
     declaration->axes = luaL_ref(L, LUA_REGISTRYINDEX);
     return 0;
 }
 
-static void define_declaration(lua_State *L, Suite *suite, const char *name, gboolean is_benchmark) {
+static void define_declaration(lua_State *L, Suite *suite, DeclarationKind kind) {
     lua_pushlightuserdata(L, suite);
-    lua_pushboolean(L, is_benchmark);
+    lua_pushinteger(L, kind);
     lua_pushcclosure(L, declare, 2);
-    lua_setglobal(L, name);
+    lua_setglobal(L, DECLARATION_NAMES[kind]);
 }
 
 static void define_language(lua_State *L, void *data) {
@@ -111,8 +136,8 @@ static void define_language(lua_State *L, void *data) {
     buffers_open(L);
     launches_open(L);
     promises_open(L);
-    define_declaration(L, suite, "benchmark", TRUE);
-    define_declaration(L, suite, "check", FALSE);
+    for (DeclarationKind kind = 0; kind <= DECLARE_COMMAND; kind++)
+        define_declaration(L, suite, kind);
 }
 
 static void run_top_level(lua_State *L, void *loader) {
@@ -144,6 +169,7 @@ Suite *suite_load(const SuiteSource *source, GError **error) {
                      .files = files_find(source),
                      .declarations = g_ptr_array_new_with_free_func(declaration_free),
                      .cases = g_ptr_array_new_with_free_func(case_free),
+                     .commands = g_ptr_array_new_with_free_func(case_free),
                      .cases_by_name = g_hash_table_new(g_str_hash, g_str_equal)};
     Context context = {.location = "clgauge", .seconds = LIMIT_FILE_SECONDS};
     if (!script_run(suite->script, context, define_language, suite, error))
@@ -163,6 +189,7 @@ void suite_free(Suite *suite) {
     g_ptr_array_unref(suite->files);
     g_ptr_array_unref(suite->declarations);
     g_ptr_array_unref(suite->cases);
+    g_ptr_array_unref(suite->commands);
     g_hash_table_unref(suite->cases_by_name);
     g_free(suite);
 }
@@ -172,7 +199,45 @@ const GPtrArray *suite_cases(const Suite *suite) {
 }
 
 const SuiteCase *suite_find(const Suite *suite, const char *name) {
-    return g_hash_table_lookup(suite->cases_by_name, name);
+    const Case *entry = g_hash_table_lookup(suite->cases_by_name, name);
+    return entry && !entry->declaration->is_command ? &entry->public : NULL;
+}
+
+const GPtrArray *suite_commands(const Suite *suite) {
+    return suite->commands;
+}
+
+gboolean suite_has_name(const Suite *suite, const char *name) {
+    return g_hash_table_contains(suite->cases_by_name, name);
+}
+
+typedef struct {
+    const Case *entry;
+    CommandLine *line;
+} CommandReading;
+
+static void run_command(lua_State *L, void *data) {
+    const CommandReading *reading = data;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, reading->entry->declaration->axes);
+    if (lua_rawgeti(L, LUA_REGISTRYINDEX, reading->entry->declaration->function) == LUA_TFUNCTION) {
+        axes_push_values(L, 1, reading->entry->combination);
+        lua_call(L, 1, 1);
+    }
+    command_read_run(L, -1, reading->line);
+}
+
+CommandLine *suite_command_line(Suite *suite, const char *name, GError **error) {
+    const Case *entry = g_hash_table_lookup(suite->cases_by_name, name);
+    g_autoptr(CommandLine) line = g_new0(CommandLine, 1);
+    line->build = g_strdup(entry->declaration->build);
+    Context context = {.location = entry->declaration->location,
+                       .file = entry->declaration->file,
+                       .case_name = name,
+                       .seconds = LIMIT_CALL_SECONDS,
+                       .seed = random_seed_for(0, name)};
+    return script_run(suite->script, context, run_command, &(CommandReading){entry, line}, error)
+               ? g_steal_pointer(&line)
+               : NULL;
 }
 
 /* expect_fault() may name a buffer that is declared after it. */
@@ -205,7 +270,7 @@ static void run_case(lua_State *L, void *data) {
 
 Plan *suite_plan(Suite *suite, const char *name, GError **error) {
     Case *entry = g_hash_table_lookup(suite->cases_by_name, name);
-    if (!entry)
+    if (!suite_find(suite, name))
         return fail_null(error, "the suite has no case named '%s'; `clgauge list` prints the names", name);
     Draft *draft = draft_new(suite->script, entry->declaration->file, name, entry->declaration->location);
     g_autoptr(Plan) plan = &draft->plan;

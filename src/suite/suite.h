@@ -1,6 +1,7 @@
 /* Reads a side's Lua suites: the names of their cases at once, and each case's plan on demand. */
 #pragma once
 
+#include "suite/command.h"
 #include "suite/plan.h"
 
 typedef struct Suite Suite;
@@ -29,6 +30,13 @@ typedef struct {
 const GPtrArray *suite_cases(const Suite *suite);
 /* NULL where the suite has no such case. */
 const SuiteCase *suite_find(const Suite *suite, const char *name);
+
+/* SuiteCase, for each combination of each command{}. They are not among the cases above. */
+const GPtrArray *suite_commands(const Suite *suite);
+/* Whether a case or a command has the name. */
+gboolean suite_has_name(const Suite *suite, const char *name);
+/* What one of suite_commands() runs, which the caller owns. */
+CommandLine *suite_command_line(Suite *suite, const char *name, GError **error);
 
 /* Runs the case's function anew and returns its plan, which the caller owns. A file that kernel() or read()
  * cannot find is G_FILE_ERROR_NOENT, which for a borrowed suite means that this side lacks the case. */

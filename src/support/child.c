@@ -26,6 +26,12 @@ GSubprocessLauncher *child_launcher_new(GSubprocessFlags flags) {
     return launcher;
 }
 
+char *child_companion(const char *name, GError **error) {
+    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
+    g_autofree char *folder = self ? g_path_get_dirname(self) : NULL;
+    return folder ? g_build_filename(folder, name, NULL) : NULL;
+}
+
 void child_set_environment(GSubprocessLauncher *launcher, const char *const *environment) {
     for (; environment && *environment; environment++) {
         g_auto(GStrv) parts = g_strsplit(*environment, "=", 2);

@@ -12,5 +12,8 @@ GSubprocessLauncher *child_launcher_new(GSubprocessFlags flags);
 char *child_run(const char *const *argv, const char *folder, const char *const *environment,
                 const char *input, GError **error);
 
+/* The path of a file that lies beside the running executable, which the caller frees. */
+char *child_companion(const char *name, GError **error);
+
 /* Adds K=V entries to a launcher's environment. A bare K removes the variable. */
 void child_set_environment(GSubprocessLauncher *launcher, const char *const *environment);

@@ -58,11 +58,9 @@ static json_t *setup_to_json(const Setup *setup, Side side) {
 }
 
 static char **command_line(const Setup *setup, GError **error) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
-    if (!self)
+    g_autofree char *program = child_companion("clgauge-worker", error);
+    if (!program)
         return NULL;
-    g_autofree char *folder = g_path_get_dirname(self);
-    g_autofree char *program = g_build_filename(folder, "clgauge-worker", NULL);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     if (setup->wrapper)
         g_strv_builder_addv(words, (const char **)setup->wrapper);

@@ -1,0 +1,169 @@
+#include "measure/command.h"
+
+#include "measure/command_group.h"
+#include "support/error.h"
+
+enum { BUILD_LIMIT_HOURS = 2 };
+
+char *command_kernel_row(const CommandJob *job, const CommandCase *command, const JournalKernel *kernel) {
+    g_autofree char *name = g_utf8_make_valid(kernel->name, -1);
+    g_autofree char *row = g_strjoin("/", command->name, name, NULL);
+    gboolean is_taken = g_str_equal(row, command->load_name);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Suite *suite = job->selection->suites[side];
+        is_taken |= suite && suite_has_name(suite, row);
+    }
+    return g_strconcat(row, is_taken ? "()" : "", NULL);
+}
+
+static char *folder_of(const CommandJob *job, Side side) {
+    const SideRequest *asked = &job->request->sides[side];
+    return g_build_filename(asked->tree->root, asked->folder, NULL);
+}
+
+/* FALSE for an error that is not the program's doing. */
+static gboolean absorb(Check *check, const GError *failure, const char *subject, GError **error) {
+    g_autoptr(GError) told = g_error_copy(failure);
+    if (told->code == ERROR_CRASH || told->code == ERROR_TIMEOUT)
+        g_prefix_error(&told, "%s ", subject);
+    if (check_absorb(check, told, &(Beacon){0}))
+        return TRUE;
+    g_propagate_error(error, g_error_copy(failure));
+    return FALSE;
+}
+
+Trace *command_run_once(const CommandJob *job, CommandCase *command, Side side, GError **error) {
+    const Setup *setup = &job->selection->setup;
+    const char *const *argv = (const char *const *)command->lines[side]->argv;
+    g_autofree char *folder = folder_of(job, side);
+    g_autoptr(GError) failure = NULL;
+    Trace *trace = trace_program(argv, folder, &setup->sides[side], setup->timeout_s, &failure);
+    if (!trace)
+        absorb(command->checks[side], failure, argv[0], error);
+    for (guint i = 0; trace && i < trace->kernel_count; i++) {
+        g_autofree char *row = command_kernel_row(job, command, &trace->journal.kernels[i]);
+        if (!command_has_row(command, row))
+            g_ptr_array_add(command->row_names, g_steal_pointer(&row));
+    }
+    return trace;
+}
+
+static gboolean build_may_go_on(G_GNUC_UNUSED void *state, double elapsed_s, GError **error) {
+    return elapsed_s < BUILD_LIMIT_HOURS * 3600 ||
+           fail_as(error, ERROR_TIMEOUT, "was stopped after %d hours", BUILD_LIMIT_HOURS);
+}
+
+/* `builds` holds the complaint of each line that has run in a folder: "" where it went well. */
+static const char *build_once(const CommandJob *job, const char *line, Side side, GHashTable *builds) {
+    g_autofree char *folder = folder_of(job, side);
+    g_autofree char *key = g_strjoin("\n", folder, line, NULL);
+    if (g_hash_table_contains(builds, key))
+        return g_hash_table_lookup(builds, key);
+    const SideRequest *sides = job->request->sides;
+    gboolean serves_both =
+        sides[SIDE_BASE].tree && g_str_equal(sides[SIDE_BASE].tree->root, sides[SIDE_HEAD].tree->root);
+    GroupJob group = {.argv = (const char *const[]){"/bin/sh", "-c", line, NULL},
+                      .folder = folder,
+                      .environment = serves_both ? NULL : sides[side].environment,
+                      .may_go_on = build_may_go_on};
+    g_autoptr(GError) failure = NULL;
+    gint64 end_ns = 0;
+    char *complaint = group_run(&group, &end_ns, &failure)
+                          ? g_strdup("")
+                          : g_strdup_printf("the build (%s) %s", line, failure->message);
+    g_hash_table_insert(builds, g_steal_pointer(&key), complaint);
+    return complaint;
+}
+
+static gboolean warm_up(CommandJob *job, CommandCase *command, Side side, GError **error) {
+    Check *check = command->checks[side];
+    g_autofree Trace *trace = command_run_once(job, command, side, error);
+    /* With nothing to compare or to go on to, a program that cannot be started is a slip on the command line.
+     */
+    if (job->request->program && job->request->kind != RUN_COMPARE && check_has_kind(check, FAULT_LAUNCH))
+        return fail(error, "%s", check_find_fault(check, FAULT_LAUNCH, NULL)->message);
+    if (!trace)
+        return check->faults->len > 0;
+    if (!trace_saw_work(trace)) {
+        check->status = STATUS_SKIPPED;
+        check->reason = g_strdup("the layer saw no OpenCL build, launch or transfer in the program. Give it "
+                                 "arguments that make it use "
+                                 "OpenCL, and see that no wrapper clears its environment");
+    }
+    if (!json_object_size(job->devices[side])) {
+        json_decref(job->devices[side]);
+        job->devices[side] = trace_describe_devices(trace);
+    }
+    if (job->request->deep)
+        check_not_run(check, "oclgrind: it does not run whole programs");
+    return TRUE;
+}
+
+/* A base from before the suite was written may be from before the program too. */
+static gboolean predates(const CommandJob *job, const CommandCase *command) {
+    const SuiteSource *source = &job->selection->setup.sides[SIDE_BASE].source;
+    const Check *base = command->checks[SIDE_BASE];
+    return base && command->checks[SIDE_HEAD] && !g_str_equal(source->root, source->suite_root) &&
+           (check_has_kind(base, FAULT_BUILD) || check_has_kind(base, FAULT_LAUNCH)) &&
+           command->checks[SIDE_HEAD]->status == STATUS_PASSED;
+}
+
+static gboolean check_command(CommandJob *job, CommandCase *command, GHashTable *builds, GError **error) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const CommandLine *line = command->lines[side];
+        if (!line)
+            continue;
+        command->checks[side] = check_new(command->name, side);
+        const char *complaint = line->build ? build_once(job, line->build, side, builds) : "";
+        if (*complaint)
+            check_add_fault(command->checks[side], FAULT_BUILD, NULL, complaint);
+        else if (!warm_up(job, command, side, error))
+            return FALSE;
+    }
+    if (predates(job, command))
+        g_clear_pointer(&command->checks[SIDE_BASE], check_free);
+    return TRUE;
+}
+
+/* Each command has been counted as one row. A shard cannot know what the others find, so there a command's
+ * rows share that one's part of the false-alarm rate. */
+static void count_rows(Run *run, const GPtrArray *commands, gboolean is_shard) {
+    guint added = 0;
+    guint most = 1;
+    for (guint i = 0; i < commands->len; i++) {
+        const CommandCase *command = commands->pdata[i];
+        guint rows = 0;
+        for (guint r = 0; r < command->row_names->len; r++)
+            rows += command_wants_row(command, command->row_names->pdata[r]) != FALSE;
+        added += MAX(rows, 1) - 1;
+        most = MAX(most, rows);
+    }
+    run->table_rows = is_shard ? run->table_rows * most : run->table_rows + added;
+}
+
+static gboolean refuse_filter(const GPtrArray *commands, const char *filter, GError **error) {
+    g_autoptr(GString) rows = g_string_new(NULL);
+    for (guint i = 0; i < commands->len; i++) {
+        const GPtrArray *names = ((const CommandCase *)commands->pdata[i])->row_names;
+        for (guint r = 0; r < names->len; r++)
+            g_string_append_printf(rows, "\n  %s", (const char *)names->pdata[r]);
+    }
+    return fail(
+        error,
+        "--filter \"%s\" matches no case that `clgauge list` prints, and none of the programs' rows:%s",
+        filter, rows->str);
+}
+
+gboolean commands_check(CommandJob *job, Run *run, GError **error) {
+    const GPtrArray *commands = job->selection->commands;
+    g_autoptr(GHashTable) builds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; i < commands->len; i++) {
+        progress_show(&job->request->progress, "building and trying programs", (double)i / commands->len);
+        if (!check_command(job, commands->pdata[i], builds, error))
+            return FALSE;
+    }
+    gboolean is_shard = job->request->shards > 1;
+    count_rows(run, commands, is_shard);
+    const char *idle = is_shard ? NULL : commands_find_idle_filter(commands);
+    return !idle || refuse_filter(commands, idle, error);
+}
