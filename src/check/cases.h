@@ -1,7 +1,7 @@
 /* Checks cases in worker processes, several at a time. A case that kills its worker stops no other. */
 #pragma once
 
-#include "check/check.h"
+#include "check/failure.h"
 #include "suite/plan.h"
 #include "support/progress.h"
 #include "worker/worker.h"
@@ -21,8 +21,8 @@ typedef struct {
     gboolean deep;
     gboolean will_time;
     Progress progress;
-    json_t
-        *devices[SIDE_COUNT]; /* set by cases_check(), for the caller to release: each side's description */
+    /* Each side's description; set by cases_check(), for the caller to release. */
+    json_t *devices[SIDE_COUNT];
 } CheckJob;
 
 /* Faults are results. An error is a mistake in a suite, or a missing device. */
@@ -30,6 +30,3 @@ gboolean cases_check(CheckJob *job, GError **error);
 
 /* Whether both sides have the case, and would build and run the very same thing. */
 gboolean case_is_unchanged(const Case *subject, const Setup *setup, gboolean same_suite);
-
-/* Records in the check an error that running its case gave. FALSE for one that is not the case's doing. */
-gboolean check_absorb(Check *check, const GError *error, const Beacon *beacon);

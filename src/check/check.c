@@ -1,5 +1,7 @@
 #include "check/check.h"
 
+#include <string.h>
+
 #include "support/error.h"
 #include "support/names.h"
 
@@ -57,11 +59,24 @@ gboolean check_has_kind(const Check *check, FaultKind kind) {
     return FALSE;
 }
 
+gboolean check_has_run(const Check *check) {
+    return check->status != STATUS_SKIPPED && !check_has_kind(check, FAULT_BUILD) &&
+           !check_has_kind(check, FAULT_LAUNCH);
+}
+
+void check_conclude(Check *check, CheckStatus status, char *reason) {
+    check->status = status;
+    g_free(check->reason);
+    check->reason = reason;
+}
+
 void check_not_run(Check *check, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(check->not_run, g_strdup_vprintf(format, arguments));
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(check->not_run, note, g_str_equal, NULL))
+        g_ptr_array_add(check->not_run, g_steal_pointer(&note));
 }
 
 static gboolean has_status(const Check *check, CheckStatus status) {
@@ -86,18 +101,37 @@ CheckChange check_change(const Check *base, const Check *head) {
     return base_failed && has_status(head, STATUS_PASSED) ? CHANGE_FIXED : CHANGE_NONE;
 }
 
-static json_t *fault_to_json(const Fault *fault) {
+static char *message_opening(const Check *check) {
+    return g_strconcat(check->name, ": ", NULL);
+}
+
+static char *message_ending(const Check *check) {
+    return check->repeat ? g_strconcat("\nTo repeat it: ", check->repeat, NULL) : g_strdup("");
+}
+
+static char *message_alone(const Check *check, const char *whole) {
+    g_autofree char *opening = message_opening(check);
+    g_autofree char *ending = message_ending(check);
+    if (g_str_has_prefix(whole, opening))
+        whole += strlen(opening);
+    return g_strndup(whole, strlen(whole) - (g_str_has_suffix(whole, ending) ? strlen(ending) : 0));
+}
+
+static json_t *fault_to_json(const Check *check, const Fault *fault) {
+    g_autofree char *opening = message_opening(check);
+    g_autofree char *ending = message_ending(check);
+    g_autofree char *message = g_strconcat(opening, fault->message, ending, NULL);
     return json_pack("{s:s, s:o, s:o, s:o, s:s, s:o}", "kind", FAULT_KIND_NAMES[fault->kind], "buffer",
                      json_from_text(fault->buffer), "index",
                      fault->has_index ? json_integer(fault->index) : json_null(), "count",
                      fault->count ? json_integer(fault->count) : json_null(), "standing",
-                     FAULT_STANDING_NAMES[fault->standing], "message", json_from_text(fault->message));
+                     FAULT_STANDING_NAMES[fault->standing], "message", json_from_text(message));
 }
 
 json_t *check_to_json(const Check *check) {
     json_t *faults = json_array();
     for (guint i = 0; i < check->faults->len; i++)
-        json_array_append_new(faults, fault_to_json(check->faults->pdata[i]));
+        json_array_append_new(faults, fault_to_json(check, check->faults->pdata[i]));
     json_t *not_run = json_array();
     for (guint i = 0; i < check->not_run->len; i++)
         json_array_append_new(not_run, json_from_text(check->not_run->pdata[i]));
@@ -111,9 +145,9 @@ static gboolean add_fault_from_json(Check *check, const json_t *json, GError **e
     int kind = names_find(FAULT_KIND_NAMES, json_get_text(json, "kind"));
     if (kind < 0)
         return fail(error, "a fault has no known \"kind\"");
-    const char *message = json_get_text(json, "message");
-    Fault *fault =
-        check_add_fault(check, (FaultKind)kind, json_get_text(json, "buffer"), message ? message : "");
+    const char *whole = json_get_text(json, "message");
+    g_autofree char *message = message_alone(check, whole ? whole : "");
+    Fault *fault = check_add_fault(check, (FaultKind)kind, json_get_text(json, "buffer"), message);
     int standing = names_find(FAULT_STANDING_NAMES, json_get_text(json, "standing"));
     fault->standing = standing < 0 ? STANDING_OPEN : (FaultStanding)standing;
     fault->has_index = json_is_integer(json_object_get(json, "index"));
@@ -129,6 +163,7 @@ Check *check_from_json(const json_t *json, GError **error) {
         return fail_null(error, "a check needs a \"name\" and a known \"status\"");
     gboolean is_base = names_find(SIDE_NAMES, json_get_text(json, "side")) == SIDE_BASE;
     g_autoptr(Check) check = check_new(name, is_base ? SIDE_BASE : SIDE_HEAD);
+    check->repeat = g_strdup(json_get_text(json, "repeat"));
     const json_t *faults = json_object_get(json, "faults");
     for (size_t i = 0; i < json_array_size(faults); i++)
         if (!add_fault_from_json(check, json_array_get(faults, i), error))
@@ -138,6 +173,5 @@ Check *check_from_json(const json_t *json, GError **error) {
         g_ptr_array_add(check->not_run, g_strdup(*text));
     check->status = (CheckStatus)status;
     check->reason = g_strdup(json_get_text(json, "reason"));
-    check->repeat = g_strdup(json_get_text(json, "repeat"));
     return g_steal_pointer(&check);
 }

@@ -49,7 +49,11 @@ Fault *check_add_fault(Check *check, FaultKind kind, const char *buffer, const c
 const Fault *check_find_fault(const Check *check, FaultKind kind, const char *buffer);
 
 gboolean check_has_kind(const Check *check, FaultKind kind);
-/* Notes a detector that could not run, as "detector: why". */
+/* FALSE where the case was skipped, or could not be built or launched. */
+gboolean check_has_run(const Check *check);
+/* Sets the status, and takes the reason, which may be NULL. */
+void check_conclude(Check *check, CheckStatus status, char *reason);
+/* Notes a detector that could not run, as "detector: why", unless the check has that note. */
 void check_not_run(Check *check, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 typedef enum {
@@ -63,7 +67,8 @@ typedef enum {
 /* Either may be NULL, where that side lacks the case. */
 CheckChange check_change(const Check *base, const Check *head);
 
-/* An entry of `checks` in the JSON format; a new reference. */
+/* An entry of `checks` in the JSON format; a new reference. There a fault's message stands alone: it starts
+ * with the case's name and ends with the command that repeats it. */
 json_t *check_to_json(const Check *check);
 /* The reverse, for untrusted input too. The caller owns the check. */
 Check *check_from_json(const json_t *json, GError **error);

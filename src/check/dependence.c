@@ -4,13 +4,29 @@
 enum { SMALL_WORK_ITEMS = 1 << 18 };
 static const double QUICK_SECONDS = 0.25;
 
-#define RACE_CAUSE "a missing barrier, or work-items that use the same element without atomics"
+enum { CONFIRMING_RUNS = 7 };
+
+#define RUN_AGAIN "the case is run again"
+#define RACE_CAUSE                                                                                           \
+    "a missing barrier, work-items or groups that use the same element without atomics, or local or "        \
+    "private memory that is read before it is written; --deep can tell"
 
 static gboolean differs(const Inquiry *inquiry, Finding *finding) {
     return snapshot_differs(inquiry->first, inquiry->trial, TOLERANCE_EXACT, finding);
 }
 
-/* Whether these conditions change the result, and in the same way twice; a race would not. */
+static gboolean is_small(const Inquiry *inquiry) {
+    for (guint i = 0; i < inquiry->plan->steps->len; i++) {
+        const Launch *launch = ((const Step *)inquiry->plan->steps->pdata[i])->launch;
+        if (launch && launch->global[0] * launch->global[1] * launch->global[2] > SMALL_WORK_ITEMS)
+            return FALSE;
+    }
+    return trial_seconds(inquiry->trial) < QUICK_SECONDS;
+}
+
+/* Whether these conditions change the result, in the same way each time and only they. A race with few
+ * outcomes can mimic that for a while, so the runs switch between them and the first's in no regular order.
+ */
 static gboolean has_steady_effect(const Inquiry *inquiry, const Conditions *conditions, gboolean *effect,
                                   Finding *finding, GError **error) {
     *effect = FALSE;
@@ -18,10 +34,14 @@ static gboolean has_steady_effect(const Inquiry *inquiry, const Conditions *cond
         return FALSE;
     if (!differs(inquiry, NULL))
         return TRUE;
-    g_autoptr(Snapshot) once = snapshot_take(inquiry->plan, inquiry->trial, inquiry->first);
-    if (!trial_run(inquiry->trial, conditions, error))
-        return FALSE;
-    *effect = !snapshot_differs(once, inquiry->trial, TOLERANCE_EXACT, NULL) && differs(inquiry, finding);
+    g_autoptr(Snapshot) changed = snapshot_take(inquiry->plan, inquiry->trial, inquiry->first);
+    for (const char *turn = is_small(inquiry) ? "0010110011010010110011" : "01"; *turn; turn++) {
+        if (!trial_run(inquiry->trial, *turn == '1' ? conditions : &(Conditions){0}, error))
+            return FALSE;
+        if (snapshot_differs(*turn == '1' ? changed : inquiry->first, inquiry->trial, TOLERANCE_EXACT, NULL))
+            return TRUE;
+    }
+    *effect = differs(inquiry, finding);
     return TRUE;
 }
 
@@ -68,75 +88,74 @@ gboolean dependence_explain(const Inquiry *inquiry, const Conditions *conditions
     Conditions only_tight = {.tight_alignment = conditions->tight_alignment};
     if (repeatable && !explained && !has_steady_effect(inquiry, &only_tight, &explained, NULL, error))
         return FALSE;
-    if (!explained)
-        blame_dependence(inquiry->check, inquiry->plan, &symptom, FAULT_RACE, symptom.buffer,
-                         "the case is run again",
-                         RACE_CAUSE ", or local or private memory that is read before it is written");
+    if (!explained && !inquiry->may_vary)
+        blame_dependence(inquiry->check, inquiry->plan, &symptom, FAULT_RACE, symptom.buffer, RUN_AGAIN,
+                         RACE_CAUSE);
     return TRUE;
 }
 
 /* Two compilations of a right kernel can round differently, and an optimiser can get the reversed one wrong.
  * So an order counts only where it matters between two unoptimised builds. */
-static gboolean confirm_order(const Inquiry *inquiry, size_t tight_alignment, GError **error) {
-    Conditions conditions = {.palette = PALETTE_LOW,
-                             .tight_alignment = tight_alignment,
-                             .unoptimised = TRUE,
-                             .stage = STAGE_PROBE};
+static gboolean confirm_order(const Inquiry *inquiry, GError **error) {
+    Conditions conditions = {.palette = PALETTE_LOW, .unoptimised = TRUE, .stage = STAGE_PROBE};
     if (!trial_run(inquiry->trial, &conditions, error))
         return FALSE;
     g_autoptr(Snapshot) forward = snapshot_take(inquiry->plan, inquiry->trial, inquiry->first);
-    conditions.reversed = TRUE;
-    if (!trial_run(inquiry->trial, &conditions, error))
-        return FALSE;
     Finding finding;
-    if (snapshot_differs(forward, inquiry->trial, TOLERANCE_EXACT, &finding))
+    /* A thread that slept through the scrubbing of local memory can hide the fault from one run. */
+    for (guint run = is_small(inquiry) ? CONFIRMING_RUNS : 1; run > 0; run--) {
+        conditions.reversed = run % 2 != 0;
+        if (!trial_run(inquiry->trial, &conditions, error))
+            return FALSE;
+        if (!snapshot_differs(forward, inquiry->trial, TOLERANCE_EXACT, &finding))
+            continue;
         blame_dependence(inquiry->check, inquiry->plan, &finding, FAULT_RACE, finding.buffer,
-                         "work-items and groups run in reverse order",
-                         RACE_CAUSE ", or a group that relies on another having run");
+                         conditions.reversed ? "work-items and groups run in reverse order" : RUN_AGAIN,
+                         RACE_CAUSE);
+        break;
+    }
     return TRUE;
 }
 
 /* The reversed run had a third poison too, so that is ruled out first. */
-static gboolean explain_reversal(const Inquiry *inquiry, size_t tight_alignment, ProbeLevel level,
-                                 GError **error) {
-    Conditions forward = {.palette = PALETTE_LOW, .tight_alignment = tight_alignment};
+static gboolean explain_reversal(const Inquiry *inquiry, ProbeLevel level, GError **error) {
+    Conditions forward = {.palette = PALETTE_LOW};
     guint faults = inquiry->check->faults->len;
     if (!trial_run(inquiry->trial, &forward, error) || !dependence_explain(inquiry, &forward, error))
         return FALSE;
     if (inquiry->check->faults->len > faults)
         return TRUE;
     if (level == PROBE_UNOPTIMISED)
-        return confirm_order(inquiry, tight_alignment, error);
+        return confirm_order(inquiry, error);
     check_not_run(inquiry->check,
                   "work-item order: a difference could not be confirmed without optimisation");
     return TRUE;
-}
-
-static gboolean is_small(const Inquiry *inquiry) {
-    for (guint i = 0; i < inquiry->plan->steps->len; i++) {
-        const Launch *launch = ((const Step *)inquiry->plan->steps->pdata[i])->launch;
-        if (launch && launch->global[0] * launch->global[1] * launch->global[2] > SMALL_WORK_ITEMS)
-            return FALSE;
-    }
-    return trial_seconds(inquiry->trial) < QUICK_SECONDS;
 }
 
 gboolean dependence_probe(const Inquiry *inquiry, size_t tight_alignment, gboolean reverse, ProbeLevel level,
                           GError **error) {
     Trial *trial = inquiry->trial;
     gboolean small = is_small(inquiry);
+    /* An unoptimised build may just be slow and an optimised one miscompiled, so a hang counts only at the
+     * second level, where both have had it. */
+    gboolean hang_counts = small && reverse && level == PROBE_OPTIMISED;
     Conditions conditions = {.palette = PALETTE_LOW,
-                             .tight_alignment = tight_alignment,
                              .unoptimised = small && level == PROBE_UNOPTIMISED && trial_has_guards(trial),
                              .reversed = reverse,
-                             .stage = small && reverse ? STAGE_REVERSED : STAGE_PROBE};
+                             .stage = hang_counts ? STAGE_REVERSED : STAGE_PROBE};
     if (!conditions.unoptimised && !reverse)
         return TRUE;
     if (!trial_run(trial, &conditions, error))
         return FALSE;
-    gboolean changed = reverse && snapshot_differs(inquiry->first, trial, TOLERANCE_DEFAULT, NULL);
-    conditions.tight_alignment = 0;
+    gboolean changed = reverse && (trial_went_astray(trial) ||
+                                   snapshot_differs(inquiry->first, trial, TOLERANCE_DEFAULT, NULL));
+    conditions.tight_alignment = tight_alignment;
     if (conditions.unoptimised && !trial_run(trial, &conditions, error))
         return FALSE;
-    return !changed || explain_reversal(inquiry, tight_alignment, level, error);
+    /* In reverse, the first read to be trapped is the last in order. */
+    conditions.reversed = FALSE;
+    conditions.stage = STAGE_PROBE;
+    if (reverse && trial_saw_breach(trial) && !trial_run(trial, &conditions, error))
+        return FALSE;
+    return !changed || explain_reversal(inquiry, level, error);
 }

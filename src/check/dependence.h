@@ -11,10 +11,12 @@ typedef struct {
     Trial *trial;
     Check *check;
     const Snapshot *first; /* of a run with PALETTE_NAN and the buffers at their guards' start */
+    gboolean may_vary;     /* see FEATURE_VARYING */
 } Inquiry;
 
 /* The trial's last run, under `conditions`, differs from the first: runs it again until the cause is known,
- * and adds that fault. A result that only follows the buffers' alignment is none. */
+ * and adds that fault. A result that only follows the buffers' alignment is none, nor is one that varies by
+ * chance where it may. */
 gboolean dependence_explain(const Inquiry *inquiry, const Conditions *conditions, GError **error);
 
 /* Runs altered builds: work-items in reverse where `reverse` is set and, for a small case, without

@@ -16,20 +16,6 @@ typedef struct {
     gboolean may_vary;
 } Examination;
 
-static gboolean plan_may_vary(const Plan *plan) {
-    const Kernel *last = NULL;
-    for (guint i = 0; i < plan->steps->len; i++) {
-        const Launch *launch = ((const Step *)plan->steps->pdata[i])->launch;
-        if (!launch ||
-            (last && last->program == launch->kernel.program && g_str_equal(last->name, launch->kernel.name)))
-            continue;
-        last = &launch->kernel;
-        if (kernel_may_vary(last))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gboolean expected_of(const Examination *exam, const Buffer *buffer, Expected *expected,
                             GError **error) {
     Oracle *oracle = subject_values(exam->subject, buffer)->expect;
@@ -61,7 +47,7 @@ static gboolean find_unwritten(Examination *exam, const Buffer *buffer, GError *
         values_find_unwritten(buffer, results, poisons, &exam->first->wanted[buffer->position]);
     if (unwritten.count)
         blame_unwritten(exam->check, exam->subject->plan,
-                        &(Finding){buffer, unwritten, results[0], expected.values});
+                        &(Finding){buffer, unwritten, results[0], expected.values, NULL});
     return TRUE;
 }
 
@@ -70,7 +56,7 @@ static void hold_to(const Examination *exam, const Buffer *buffer, const void *f
     Mismatch wrong =
         values_compare(buffer, found, expected, exam->first->wanted[buffer->position], buffer->tolerance);
     if (wrong.count)
-        blame_wrong_values(exam->check, exam->subject->plan, &(Finding){buffer, wrong, found, expected},
+        blame_wrong_values(exam->check, exam->subject->plan, &(Finding){buffer, wrong, found, expected, NULL},
                            source);
 }
 
@@ -104,7 +90,7 @@ static gboolean judge_run(const Examination *exam, gboolean of_first, GError **e
 }
 
 static Inquiry inquiry_of(const Examination *exam) {
-    return (Inquiry){exam->subject->plan, exam->trial, exam->check, exam->first};
+    return (Inquiry){exam->subject->plan, exam->trial, exam->check, exam->first, exam->may_vary};
 }
 
 /* Whether results are already known to be unsteady, so that comparing more runs would tell nothing. */
@@ -113,12 +99,35 @@ static gboolean is_unsteady(const Examination *exam) {
            check_has_kind(exam->check, FAULT_UNINITIALIZED) || check_has_kind(exam->check, FAULT_RACE);
 }
 
+/* Whether a promise covers elements that the snapshot leaves out, so that equal snapshots prove nothing. */
+static gboolean promises_more(const Examination *exam) {
+    const Plan *plan = exam->subject->plan;
+    for (guint i = 0; i < plan->buffers->len; i++) {
+        const Buffer *buffer = plan->buffers->pdata[i];
+        if (buffer->role == ROLE_SCRATCH ? buffer->expect || buffer->verify
+                                         : buffer->verify && exam->first->wanted[i])
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean judge_later_run(const Examination *exam, const Conditions *conditions, GError **error) {
-    if (is_unsteady(exam) || !snapshot_differs(exam->first, exam->trial, TOLERANCE_EXACT, NULL))
+    if (is_unsteady(exam))
         return TRUE;
+    gboolean differs = snapshot_differs(exam->first, exam->trial, TOLERANCE_EXACT, NULL);
+    /* A kernel may rely on the alignment that buffers have in real use. */
+    Conditions aligned = {.palette = conditions->palette};
+    if (differs && exam->may_vary && conditions->tight_alignment) {
+        conditions = &aligned;
+        if (!trial_run(exam->trial, conditions, error))
+            return FALSE;
+    }
+    if ((differs ? exam->may_vary : promises_more(exam)) && !judge_run(exam, FALSE, error))
+        return FALSE;
+    /* Where results may vary, a cause is sought only for those that are wrong. */
     Inquiry inquiry = inquiry_of(exam);
-    return judge_run(exam, FALSE, error) &&
-           (exam->may_vary || dependence_explain(&inquiry, conditions, error));
+    return !differs || (exam->may_vary && exam->check->status == STATUS_PASSED) ||
+           dependence_explain(&inquiry, conditions, error);
 }
 
 static gboolean run_plain(Examination *exam, GError **error) {
@@ -142,18 +151,24 @@ static gboolean run_plain(Examination *exam, GError **error) {
     return TRUE;
 }
 
+static const char *obstacle_to_reversal(const Examination *exam) {
+    if (is_unsteady(exam))
+        return "the results are already unsteady";
+    if (exam->may_vary)
+        return "atomics, sub-group and work-group functions may vary by right";
+    if (plan_renames_ids(exam->subject->plan))
+        return "the source has macros of its own for the work-item functions";
+    return exam->order->probe_level == PROBE_NONE ? "the runtime fails on the altered kernels" : NULL;
+}
+
 static gboolean run_probes(const Examination *exam, GError **error) {
-    const char *obstacle = is_unsteady(exam) ? "the results are already unsteady"
-                           : exam->order->probe_level == PROBE_NONE
-                               ? "the runtime fails on the altered kernels"
-                           : exam->may_vary ? "atomics, sub-group and work-group functions may vary by right"
-                                            : NULL;
+    const char *obstacle = obstacle_to_reversal(exam);
     if (obstacle && !check_has_kind(exam->check, FAULT_RACE))
         check_not_run(exam->check, "work-item order: %s", obstacle);
     if (is_unsteady(exam) || exam->order->probe_level == PROBE_NONE)
         return TRUE;
     Inquiry inquiry = inquiry_of(exam);
-    return dependence_probe(&inquiry, exam->order->tight_alignment, !exam->may_vary, exam->order->probe_level,
+    return dependence_probe(&inquiry, exam->order->tight_alignment, !obstacle, exam->order->probe_level,
                             error);
 }
 
@@ -200,7 +215,7 @@ gboolean detect_faults(const Subject *subject, const DetectOrder *order, Check *
     g_autoptr(Trial) trial = subject_fits(subject, error) ? trial_new(subject, check, error) : NULL;
     if (!trial)
         return FALSE;
-    Examination exam = {subject, order, check, trial, NULL, plan_may_vary(subject->plan)};
+    Examination exam = {subject, order, check, trial, NULL, plan_reaches(subject->plan, FEATURE_VARYING)};
     gboolean ran = run_plain(&exam, error) && run_probes(&exam, error);
     g_autoptr(Snapshot) first = exam.first;
     trial_blame_breaches(trial);

@@ -7,8 +7,7 @@ typedef struct {
     size_t tight_alignment; /* see Arrangement; 0 leaves out the run that ends at the guard */
     ProbeLevel probe_level;
     gboolean describe_workload;
-    /* In a comparison the base stashes each result that has no expect or verify, and the head is held to it.
-     */
+    /* The base stashes each result that has no expect or verify, and the head is held to it. */
     gboolean keep_reference, use_reference;
     const json_t *base_workload; /* NULL where the suites are the same */
 } DetectOrder;

@@ -1,10 +1,8 @@
 #include "check/guard.h"
 
-#include <sched.h>
 #include <signal.h>
-#include <stdatomic.h>
+#include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "check/pattern.h"
@@ -13,11 +11,11 @@
 /* Any 32-bit index into 16-byte elements lands in a zone. A limit on address space can make it narrower. */
 #define WIDEST_ZONE ((size_t)1 << 36)
 #define NARROWEST_ZONE ((size_t)GUARD_CHUNK_SIZE * 16)
-enum { HUGE_PAGE_SIZE = 2 << 20 };
+enum { HUGE_PAGE_SIZE = 2 << 20, WAIT_US = 500, MAX_WAITS = 200 };
 
 static GSList *guards;
 static struct sigaction previous_action;
-static atomic_flag busy = ATOMIC_FLAG_INIT;
+static GMutex hits_lock, chunks_lock;
 
 static void *reserve(void *at, size_t size) {
     return mmap(at, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at ? MAP_FIXED : 0), -1,
@@ -99,17 +97,35 @@ static void open_chunk(Guard *guard, char *chunk) {
     guard->chunks[guard->chunk_count++] = chunk;
 }
 
+static guint count_running_threads(void) {
+    g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
+    guint count = 0;
+    for (const char *name = NULL; threads && (name = g_dir_read_name(threads));) {
+        g_autofree char *path = g_build_filename("/proc/self/task", name, "stat", NULL);
+        g_autofree char *stat = NULL;
+        count += g_file_get_contents(path, &stat, NULL, NULL) && strstr(stat, ") R ");
+    }
+    return count;
+}
+
+/* Once a chunk is open, lower addresses in it no longer trap. So every other thread gets to run into the zone
+ * or to finish, and the first index is the same in every run. */
+static void await_other_threads(void) {
+    for (guint waits = 0; waits < MAX_WAITS && count_running_threads() > 1; waits++)
+        g_usleep(WAIT_US);
+}
+
+/* Locks and allocation are safe here: the signal comes from a kernel's own instruction, not from within them.
+ */
 static void note_hit(Guard *guard, char *address, char *chunk) {
-    /* Threads with earlier work-items get time to arrive, so that the first index is the same in every run.
-     */
-    if (!guard->first_hit)
-        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
-    while (atomic_flag_test_and_set(&busy))
-        sched_yield();
+    g_mutex_lock(&hits_lock);
     if (!guard->first_hit || address < guard->first_hit)
         guard->first_hit = address;
+    g_mutex_unlock(&hits_lock);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&chunks_lock);
+    if (guard->chunk_count == 0)
+        await_other_threads();
     open_chunk(guard, chunk);
-    atomic_flag_clear(&busy);
 }
 
 static void on_trap(G_GNUC_UNUSED int number, siginfo_t *info, G_GNUC_UNUSED void *context) {

@@ -8,8 +8,9 @@ typedef struct {
     guint8 integer;
 } Colour;
 
+/* The NaNs are signalling ones, which arithmetic changes: y[i] += x does not pass for unwritten. */
 static const Colour POISONS[] = {
-    [PALETTE_NAN] = {0x7ea0, 0x7fe5, 0x7ffa, 0xa0},
+    [PALETTE_NAN] = {0x7ca0, 0x7fa5, 0x7ff2, 0xa0},
     [PALETTE_HIGH] = {0x7b50, 0x715a, 0x715a, 0x50},
     [PALETTE_LOW] = {0xfb00, 0xf10b, 0xf10b, 0x01},
 };
@@ -35,6 +36,8 @@ static guint64 repeated(const Buffer *buffer, const Colour *colour) {
 }
 
 guint64 pattern_poison(const Buffer *buffer, Palette palette) {
+    if (palette == PALETTE_LOW && !ELEMENTS[buffer->type].is_float)
+        return 0;
     return repeated(buffer, &POISONS[palette]);
 }
 

@@ -8,7 +8,7 @@
 typedef enum {
     PALETTE_NAN,  /* NaN, or a negative integer */
     PALETTE_HIGH, /* large and positive */
-    PALETTE_LOW,  /* large and negative, or a small integer */
+    PALETTE_LOW,  /* large and negative, or an integer of 0 */
 } Palette;
 
 /* One element, repeated through eight bytes. Patterns differ from buffer to buffer, so that one that is
@@ -16,5 +16,5 @@ typedef enum {
 guint64 pattern_poison(const Buffer *buffer, Palette palette);
 guint64 pattern_canary(const Buffer *buffer, Palette palette);
 
-/* `size` is a multiple of the element size. Safe in a signal handler. */
+/* `size` is a multiple of the element size. */
 void pattern_fill(void *memory, size_t size, guint64 pattern);

@@ -1,8 +1,15 @@
-/* Reads from a program's text which functions a kernel can call. In doubt, it can call all of them. */
+/* Reads from programs' texts what a case's kernels can reach. In doubt, they reach all that the text has. */
 #pragma once
 
 #include "suite/plan.h"
 
-/* Whether the kernel can reach an atomic, a sub-group or work-group function, or assembly. Such a kernel may
- * rightly give another result each time it runs. */
-gboolean kernel_may_vary(const Kernel *kernel);
+typedef enum {
+    /* An atomic, a sub-group or work-group function, or assembly: the result may rightly vary. */
+    FEATURE_VARYING,
+    FEATURE_ARRAY, /* local memory or a declared array, neither of which has guards */
+} Feature;
+
+gboolean plan_reaches(const Plan *plan, Feature feature);
+
+/* Whether a program has the preprocessor define, remove or test the functions that number work-items. */
+gboolean plan_renames_ids(const Plan *plan);

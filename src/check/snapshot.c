@@ -33,7 +33,7 @@ gboolean snapshot_differs(const Snapshot *snapshot, const Trial *trial, Toleranc
         Mismatch mismatch =
             values_compare(buffer, found, snapshot->results[i], snapshot->wanted[i], tolerance);
         if (mismatch.count && finding)
-            *finding = (Finding){buffer, mismatch, found, snapshot->results[i]};
+            *finding = (Finding){buffer, mismatch, found, snapshot->results[i], NULL};
         if (mismatch.count)
             return TRUE;
     }

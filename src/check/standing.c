@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "check/reach.h"
+#include "opencl/device.h"
+
 static gboolean was_found(const Check *check, const ExpectedFault *expected) {
     for (guint i = 0; i < check->faults->len; i++) {
         const Fault *fault = check->faults->pdata[i];
@@ -14,14 +17,37 @@ static gboolean was_found(const Check *check, const ExpectedFault *expected) {
     return FALSE;
 }
 
-/* Lost updates, divergent barriers, and local or private memory that was never written do not show natively.
- */
-static gboolean may_take_deep(const Check *check, const ExpectedFault *expected) {
-    if (check_has_kind(check, expected->kind) || check_has_kind(check, FAULT_BUILD) ||
-        check_has_kind(check, FAULT_LAUNCH))
-        return FALSE;
-    return expected->kind == FAULT_RACE || expected->kind == FAULT_BARRIER_DIVERGENCE ||
-           (expected->kind == FAULT_UNINITIALIZED && !expected->buffer);
+/* Without guard pages a read shows only where it changes a result, and then its index is unknown. */
+static gboolean may_be_unseen_read(const Check *check, const ExpectedFault *expected) {
+    for (guint i = 0; i < check->faults->len; i++) {
+        const Fault *fault = check->faults->pdata[i];
+        if (fault->kind == FAULT_OUT_OF_BOUNDS && fault->has_index)
+            return FALSE;
+    }
+    return !expected->has_count;
+}
+
+/* The depth after which a fault that was not found is known to be absent. */
+static Depth depth_needed(const Check *check, const Plan *plan, const json_t *device,
+                          const ExpectedFault *expected) {
+    if (!check_has_run(check))
+        return DEPTH_NATIVE;
+    if (expected->kind == FAULT_OUT_OF_BOUNDS && !description_is_cpu(device) &&
+        may_be_unseen_read(check, expected))
+        return DEPTH_ACCESSES;
+    if (check_has_kind(check, expected->kind))
+        return DEPTH_NATIVE;
+    switch (expected->kind) {
+    case FAULT_UNINITIALIZED:
+        return DEPTH_FULL;
+    case FAULT_OUT_OF_BOUNDS:
+        return !expected->buffer && plan_reaches(plan, FEATURE_ARRAY) ? DEPTH_ACCESSES : DEPTH_NATIVE;
+    case FAULT_RACE:
+    case FAULT_BARRIER_DIVERGENCE:
+        return DEPTH_ACCESSES;
+    default:
+        return DEPTH_NATIVE;
+    }
 }
 
 static char *describe_miss(const ExpectedFault *expected) {
@@ -36,25 +62,24 @@ static char *describe_miss(const ExpectedFault *expected) {
     return g_string_free(text, FALSE);
 }
 
-static void conclude(Check *check, CheckStatus status, char *reason) {
-    check->status = status;
-    g_free(check->reason);
-    check->reason = reason;
-}
-
-static void settle_control(Check *check, const GArray *expectations, gboolean deep) {
-    check->status = STATUS_PASSED;
-    for (guint i = 0; i < expectations->len; i++) {
-        const ExpectedFault *expected = &g_array_index(expectations, ExpectedFault, i);
+static void settle_control(Check *check, const Plan *plan, const json_t *device, Depth depth) {
+    const ExpectedFault *unseen = NULL;
+    for (guint i = 0; i < plan->expected_faults->len; i++) {
+        const ExpectedFault *expected = &g_array_index(plan->expected_faults, ExpectedFault, i);
         if (was_found(check, expected))
             continue;
-        if (deep || !may_take_deep(check, expected)) {
-            conclude(check, STATUS_FAILED, describe_miss(expected));
+        if (depth >= depth_needed(check, plan, device, expected)) {
+            check_conclude(check, STATUS_FAILED, describe_miss(expected));
             return;
         }
-        conclude(check, STATUS_SKIPPED,
-                 g_strdup_printf("finding this %s takes --deep", FAULT_KIND_NAMES[expected->kind]));
+        unseen = expected;
     }
+    check->status = STATUS_PASSED;
+    if (unseen)
+        check_conclude(
+            check, STATUS_SKIPPED,
+            g_strdup_printf("finding this %s fault takes %s", FAULT_KIND_NAMES[unseen->kind],
+                            depth == DEPTH_NATIVE ? "--deep" : "Oclgrind, which fails on the case"));
     for (guint i = 0; i < check->faults->len; i++)
         ((Fault *)check->faults->pdata[i])->standing = STANDING_EXPECTED;
 }
@@ -91,14 +116,14 @@ static void excuse_faults(Check *check, const GArray *known_faults, const json_t
         all_known &= known != NULL;
     }
     if (last && all_known)
-        conclude(check, STATUS_KNOWN, g_strdup(last->reason));
+        check_conclude(check, STATUS_KNOWN, g_strdup(last->reason));
 }
 
-void standing_settle(Check *check, const Plan *plan, const json_t *device, gboolean deep) {
+void standing_settle(Check *check, const Plan *plan, const json_t *device, Depth depth) {
     if (check->status == STATUS_SKIPPED)
         return;
     if (plan->expected_faults->len)
-        settle_control(check, plan->expected_faults, deep);
+        settle_control(check, plan, device, depth);
     if (check->status == STATUS_FAILED)
         excuse_faults(check, plan->known_faults, device);
 }

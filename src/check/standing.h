@@ -4,8 +4,16 @@
 #include "check/check.h"
 #include "suite/plan.h"
 
-/* `device` is the description of the one that the case ran on; `deep` says whether Oclgrind has seen it. */
-void standing_settle(Check *check, const Plan *plan, const json_t *device, gboolean deep);
+/* How much Oclgrind has seen of a case. */
+typedef enum {
+    DEPTH_NATIVE,   /* it was not asked */
+    DEPTH_GAVE_UP,  /* not the whole run */
+    DEPTH_ACCESSES, /* all but uninitialised values */
+    DEPTH_FULL,
+} Depth;
+
+/* `device` is the description of the one that the case ran on. */
+void standing_settle(Check *check, const Plan *plan, const json_t *device, Depth depth);
 
 /* Whether a settled case is fit to be timed. */
 gboolean standing_allows_timing(const Check *check);

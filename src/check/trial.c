@@ -1,5 +1,8 @@
 #include "check/trial.h"
 
+#include <string.h>
+#include <time.h>
+
 #include "check/guard.h"
 #include "opencl/chore.h"
 #include "suite/contents.h"
@@ -8,12 +11,11 @@
 /* Each work-item takes the numbers of the one at the other end of the launch, so what ran first runs last. */
 static const char REVERSAL[] =
     "#undef get_global_id\n#undef get_local_id\n#undef get_group_id\n"
-    "static inline __attribute__((always_inline)) size_t clgauge_local_id(uint d) {"
-    " return get_local_size(d) - 1 - get_local_id(d); }\n"
-    "static inline __attribute__((always_inline)) size_t clgauge_group_id(uint d) {"
-    " return get_num_groups(d) - 1 - get_group_id(d); }\n"
-    "static inline __attribute__((always_inline)) size_t clgauge_global_id(uint d) {"
-    " return get_global_size(d) - 1 - get_global_id(d); }\n"
+    "#define CLGAUGE_REVERSE(name, size, id) __attribute__((always_inline)) size_t "
+    "name(uint clgauge_d) { return size(clgauge_d) - 1 - id(clgauge_d); }\n"
+    "CLGAUGE_REVERSE(clgauge_local_id, get_local_size, get_local_id)\n"
+    "CLGAUGE_REVERSE(clgauge_group_id, get_num_groups, get_group_id)\n"
+    "CLGAUGE_REVERSE(clgauge_global_id, get_global_size, get_global_id)\n"
     "#define get_local_id clgauge_local_id\n"
     "#define get_group_id clgauge_group_id\n"
     "#define get_global_id clgauge_global_id\n"
@@ -28,6 +30,7 @@ typedef struct {
     const void *result;
     Breach breach;
     const Step *breached_by;
+    const Step *changed_by; /* of an input: the first launch after which it differed */
 } Slot;
 
 struct Trial {
@@ -36,6 +39,9 @@ struct Trial {
     Slot *slots;            /* by the buffer's position */
     Memory **memories;      /* the same */
     GPtrArray *calls[2][2]; /* by unoptimised and reversed */
+    guint runs;
+    /* Of the last run: */
+    gboolean is_trusted, went_astray;
     double seconds;
 };
 
@@ -97,15 +103,16 @@ static gboolean arrange(Trial *trial, const Buffer *buffer, const Conditions *co
 }
 
 static gboolean collect(Trial *trial, const Buffer *buffer, GError **error) {
-    if (buffer->role == ROLE_SCRATCH)
+    if (buffer->role == ROLE_SCRATCH && !buffer->expect && !buffer->verify)
         return TRUE;
     Slot *slot = &trial->slots[buffer->position];
     slot->result = padded_contents(slot->padded, error);
     if (!slot->result || buffer->role != ROLE_INPUT)
         return slot->result != NULL;
     Finding finding = {buffer, values_compare(buffer, slot->result, slot->given, NULL, TOLERANCE_EXACT),
-                       slot->result, slot->given};
-    if (finding.mismatch.count)
+                       slot->result, slot->given, slot->changed_by};
+    trial->went_astray |= finding.mismatch.count > 0;
+    if (finding.mismatch.count && trial->is_trusted)
         blame_modified_input(trial->check, trial->subject->plan, &finding);
     return TRUE;
 }
@@ -121,6 +128,18 @@ static gboolean says_more(const Slot *slot, const Step *step, const Breach *brea
     return known->count ? breach->count > known->count : breach->index < known->index;
 }
 
+/* Inputs are judged at the end of a run. This only finds the launch to name, where there is a choice. */
+static gboolean watch_input(Trial *trial, const Buffer *buffer, const Step *step, GError **error) {
+    Slot *slot = &trial->slots[buffer->position];
+    if (buffer->role != ROLE_INPUT || slot->changed_by || trial->runs > 1 ||
+        trial->subject->plan->steps->len == 1)
+        return TRUE;
+    const void *contents = padded_contents(slot->padded, error);
+    if (contents && memcmp(contents, slot->given, buffer_size(buffer)) != 0)
+        slot->changed_by = step;
+    return contents != NULL;
+}
+
 static gboolean inspect(Trial *trial, const Step *step, GError **error) {
     for (guint i = 0; i < step->launch->arguments->len; i++) {
         const Argument *argument = &g_array_index(step->launch->arguments, Argument, i);
@@ -128,9 +147,11 @@ static gboolean inspect(Trial *trial, const Step *step, GError **error) {
             continue;
         Slot *slot = &trial->slots[argument->buffer->position];
         Breach breach;
-        if (!padded_inspect(slot->padded, &breach, error))
+        if (!padded_inspect(slot->padded, &breach, error) ||
+            !watch_input(trial, argument->buffer, step, error))
             return FALSE;
-        if (says_more(slot, step, &breach)) {
+        trial->went_astray |= breach.found;
+        if (trial->is_trusted && says_more(slot, step, &breach)) {
             slot->breach = breach;
             slot->breached_by = step;
         }
@@ -150,10 +171,15 @@ static gboolean run_launch(Trial *trial, const Step *step, Call *call, GError **
     if (!scrub_for(trial, step, error) || !call_bind(call, trial->memories, error))
         return FALSE;
     gint64 start_ns = clock_now_ns();
+    clock_t start_ticks = clock();
     guards_arm();
     gboolean ran = subject_launch(trial->subject, step, call, error);
     guards_disarm();
-    trial->seconds += clock_seconds_since(start_ns);
+    double seconds = clock_seconds_since(start_ns);
+    /* Waiting for a busy machine does not make a case a slow one. */
+    if (device_is_cpu(trial->subject->device))
+        seconds = MIN(seconds, (double)(clock() - start_ticks) / CLOCKS_PER_SEC);
+    trial->seconds += seconds;
     return ran && inspect(trial, step, error);
 }
 
@@ -174,6 +200,9 @@ gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error) {
     gboolean ok = calls != NULL;
     beacon()->stage = conditions->stage;
     beacon()->is_tight = conditions->tight_alignment != 0;
+    trial->runs++;
+    trial->is_trusted = !conditions->reversed || conditions->unoptimised;
+    trial->went_astray = FALSE;
     trial->seconds = 0;
     for (guint i = 0; ok && i < plan->buffers->len; i++)
         ok = arrange(trial, buffer_at(trial, i), conditions, error);
@@ -206,6 +235,10 @@ gboolean trial_has_guards(const Trial *trial) {
 
 double trial_seconds(const Trial *trial) {
     return trial->seconds;
+}
+
+gboolean trial_went_astray(const Trial *trial) {
+    return trial->went_astray;
 }
 
 gboolean trial_saw_breach(const Trial *trial) {

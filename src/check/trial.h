@@ -26,7 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
 gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error);
 
-/* An output's or inout's contents after the last run, valid until the next. */
+/* The contents after the last run, valid until the next; NULL for scratch of which nothing is promised. */
 const void *trial_result(const Trial *trial, const Buffer *buffer);
 /* The calls of the program as the suite gives it, one for each step. */
 const GPtrArray *trial_calls(const Trial *trial);
@@ -34,6 +34,9 @@ gboolean trial_has_guards(const Trial *trial);
 /* How long the last run's launches took. */
 double trial_seconds(const Trial *trial);
 
+/* Whether the last run left a buffer's bounds or changed an input. Of a reversed and optimised run, which may
+ * be miscompiled, nothing more than this is noted. */
+gboolean trial_went_astray(const Trial *trial);
 gboolean trial_saw_breach(const Trial *trial);
 /* Adds the accesses out of bounds that all runs so far have shown to the check. */
 void trial_blame_breaches(const Trial *trial);

@@ -63,7 +63,7 @@ static gboolean within_default(Comparison *comparison, double error, double expe
            (error <= allowed * fabs(expected) || error <= allowed * median_magnitude(comparison));
 }
 
-/* Whether the element passes. Where it does not, `error` says by how much. */
+/* Whether the element passes. `error` says how far off it is, and is left alone for a match. */
 static gboolean passes(Comparison *comparison, size_t index, Tolerance *error) {
     ElementType type = comparison->buffer->type;
     guint64 a = rank_at(&ELEMENTS[type], comparison->found, index);
@@ -72,9 +72,11 @@ static gboolean passes(Comparison *comparison, size_t index, Tolerance *error) {
         return TRUE;
     double found = element_load(type, comparison->found, index).real;
     double expected = element_load(type, comparison->expected, index).real;
+    if (isnan(found) && isnan(expected))
+        return TRUE;
     if (!isfinite(found) || !isfinite(expected)) {
         *error = (Tolerance){INFINITY, INFINITY, INFINITY};
-        return isnan(found) && isnan(expected);
+        return FALSE;
     }
     error->ulp = (double)(MAX(a, b) - MIN(a, b));
     error->abs = ELEMENTS[type].is_float ? fabs(found - expected) : error->ulp;
@@ -102,10 +104,11 @@ Mismatch values_compare(const Buffer *buffer, const void *found, const void *exp
                    (end - start) * size) == 0)
             continue;
         for (size_t i = start; i < end; i++) {
-            Tolerance error;
-            if ((wanted && !wanted[i]) || passes(&comparison, i, &error))
-                continue;
-            count_element(&mismatch, i);
+            Tolerance error = {0};
+            if ((!wanted || wanted[i]) && !passes(&comparison, i, &error)) {
+                count_element(&mismatch, i);
+                mismatch.worst_rel = MAX(mismatch.worst_rel, error.rel);
+            }
             Tolerance *needed = &mismatch.needed;
             *needed = (Tolerance){MAX(needed->ulp, error.ulp), MAX(needed->rel, error.rel),
                                   MAX(needed->abs, error.abs)};

@@ -7,7 +7,8 @@
 typedef struct {
     size_t count;
     size_t first, last;
-    Tolerance needed; /* each alone would let all of them pass; infinite where none would */
+    double worst_rel; /* their largest relative error */
+    Tolerance needed; /* each alone would let the whole buffer pass; infinite where none would */
 } Mismatch;
 
 /* Only equal values pass, NaN being equal to NaN. */

@@ -1,5 +1,6 @@
 #include "check/wording.h"
 
+#include <float.h>
 #include <math.h>
 
 static gboolean takes(const Step *step, const Buffer *buffer) {
@@ -81,6 +82,8 @@ void blame_breach(Check *check, const Plan *plan, const Buffer *buffer, const St
     g_string_append(text, ".\nLikely cause: ");
     if (breach->index < 0)
         g_string_append(text, "an index below 0 at the first edge, or one that overflows its type: ");
+    else if (breach->index > G_MAXINT32 && buffer->count <= G_MAXINT32)
+        g_string_append(text, "an unsigned index that went below 0: ");
     else if (work_items(step) > buffer->count)
         g_string_append(text, "an access that no mask guards: ");
     else
@@ -92,7 +95,7 @@ void blame_breach(Check *check, const Plan *plan, const Buffer *buffer, const St
 /* "after the launch of k (…), 3 of y's 100 elements <are what>, first y[7]" */
 static GString *describe_finding(const Plan *plan, const Finding *finding, const char *what) {
     const Buffer *buffer = finding->buffer;
-    const Step *step = last_launch_with(plan, buffer);
+    const Step *step = finding->step ? finding->step : last_launch_with(plan, buffer);
     GString *text = g_string_new(NULL);
     if (step) {
         g_autofree char *launch = describe_launch(plan, step);
@@ -136,6 +139,7 @@ void blame_unwritten(Check *check, const Plan *plan, const Finding *finding) {
 
 /* Rounded up, so that what is printed does pass. */
 static double two_digits_up(double value) {
+    value = MAX(value, DBL_MIN);
     double unit = pow(10, floor(log10(value)) - 1);
     return (floor(value / unit) + 1) * unit;
 }
@@ -146,7 +150,8 @@ void blame_wrong_values(Check *check, const Plan *plan, const Finding *finding, 
     Tolerance needed = finding->mismatch.needed;
     gboolean is_float = ELEMENTS[finding->buffer->type].is_float;
     g_string_append_printf(text, ".\nLikely cause: %s",
-                           is_float && needed.rel < 0.01 ? "rounding, or a less exact formula"
+                           is_float && finding->mismatch.worst_rel < 0.01
+                               ? "rounding, or a less exact formula"
                            : finding->mismatch.count * 10 < finding->buffer->count
                                ? "a wrong index or bound at an edge, or a missing barrier"
                                : "a wrong formula, index or argument");

@@ -17,6 +17,7 @@ typedef struct {
     const Buffer *buffer;
     Mismatch mismatch;
     const void *found, *expected; /* whole buffers; `expected` may be NULL */
+    const Step *step;             /* the launch at fault; NULL: the last that is given the buffer */
 } Finding;
 
 void blame_unwritten(Check *check, const Plan *plan, const Finding *finding);

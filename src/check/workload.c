@@ -37,6 +37,11 @@ static guint64 add_scalars(guint64 hash, const Launch *launch) {
     return hash;
 }
 
+static guint64 add_shape(guint64 hash, const Launch *launch) {
+    const char *defines = launch->kernel.program->defines;
+    return hash_bytes(hash_bytes(hash, launch->range, sizeof launch->range), defines, strlen(defines));
+}
+
 /* Integers exactly, and floats by their sum and magnitude, which rounding leaves nearly alone. */
 static void describe_results(json_t *workload, const Snapshot *results) {
     guint64 integers = 0;
@@ -65,6 +70,7 @@ json_t *workload_describe(const Subject *subject, const Snapshot *results, GErro
     const Plan *plan = subject->values;
     guint64 buffers = 0;
     guint64 scalars = 0;
+    guint64 shapes = 0;
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         if (!add_buffer(&buffers, buffer, buffer->fill, error))
@@ -72,13 +78,16 @@ json_t *workload_describe(const Subject *subject, const Snapshot *results, GErro
     }
     for (guint i = 0; i < plan->steps->len; i++) {
         const Step *step = plan->steps->pdata[i];
-        if (step->launch)
+        if (step->launch) {
             scalars = add_scalars(scalars, step->launch);
-        else if (step->buffer->role == ROLE_INPUT && !add_buffer(&buffers, step->buffer, step->fill, error))
+            shapes = add_shape(shapes, step->launch);
+        } else if (step->buffer->role == ROLE_INPUT &&
+                   !add_buffer(&buffers, step->buffer, step->fill, error)) {
             return NULL;
+        }
     }
-    json_t *workload =
-        json_pack("{s:I, s:I}", "buffers", (json_int_t)buffers, "scalars", (json_int_t)scalars);
+    json_t *workload = json_pack("{s:I, s:I, s:I}", "buffers", (json_int_t)buffers, "scalars",
+                                 (json_int_t)scalars, "shapes", (json_int_t)shapes);
     describe_results(workload, results);
     return workload;
 }
@@ -92,7 +101,7 @@ gboolean workload_identical(const json_t *base, const json_t *head) {
 }
 
 gboolean workload_changed(const json_t *base, const json_t *head) {
-    if (workload_identical(base, head))
+    if (workload_identical(base, head) && agree(base, head, "shapes"))
         return FALSE;
     const double rounding = 1e-5;
     return !agree(base, head, "buffers") || !agree(base, head, "integers") ||

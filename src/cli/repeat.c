@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "measure/provenance.h"
+#include "suite/suite.h"
+
+static const double DEFAULT_TIMEOUT_S = 60;
 
 static void add_word(GString *line, const char *word) {
     g_autofree char *quoted = g_regex_match_simple("^[\\w@%+=:,./-]+\\z", word, G_REGEX_RAW, 0)
@@ -47,30 +50,52 @@ static void add_sides(GString *line, const Options *options, const Request *requ
         add_option(line, "--suite-from", options->suite_from == SUITE_FROM_BASE ? "base" : "head");
 }
 
-/* `check` sees the working tree alone, with its own suite and no base to be held to. */
-static gboolean takes_compare(const Check *check, const Options *options, const Request *request) {
-    if (request->kind != RUN_COMPARE)
-        return FALSE;
+static gboolean any_fault_says(const Check *check, const char *text) {
     for (guint i = 0; i < check->faults->len; i++)
-        if (strstr(((const Fault *)check->faults->pdata[i])->message, FROM_THE_BASE))
+        if (strstr(((const Fault *)check->faults->pdata[i])->message, text))
             return TRUE;
-    return check->side == SIDE_BASE || g_strv_length(options->arguments) > 1 ||
-           options->suite_from == SUITE_FROM_BASE || options->environment[SIDE_HEAD] ||
-           options->side_options[SIDE_HEAD] || options->side_device[SIDE_HEAD];
+    return FALSE;
+}
+
+/* `check` sees the working tree alone, with its own suite and no base to be held to. */
+static gboolean takes_sides(const Check *check, const Options *options, const Request *request) {
+    const char *root = request->sides[SIDE_HEAD].tree->root;
+    return check->side == SIDE_BASE || any_fault_says(check, FROM_THE_BASE) ||
+           g_strv_length(options->arguments) > 1 || options->suite_from == SUITE_FROM_BASE ||
+           options->environment[SIDE_HEAD] || options->side_options[SIDE_HEAD] ||
+           options->side_device[SIDE_HEAD] || !suite_exists(&(SuiteSource){root, root, request->suites});
+}
+
+static gboolean is_load(const Check *check) {
+    return g_str_equal(check->name, "time_to_load") || g_str_equal(check->name, "time_to_load/cold");
+}
+
+static void add_command(GString *line, const Check *check, const Options *options, const Request *request) {
+    if (request->kind == RUN_COMPARE && takes_sides(check, options, request)) {
+        add_word(line, "compare");
+        add_sides(line, options, request);
+    } else if (is_load(check) || any_fault_says(check, "while being timed")) {
+        add_word(line, "run");
+    } else {
+        add_word(line, "check");
+        return;
+    }
+    /* These two store their run, and the default place may not be writable. */
+    add_option(line, "--db", options->db);
+    if (is_load(check) && options->cold)
+        add_word(line, "--cold");
 }
 
 static char *repeat_command(const Check *check, const Options *options, const Request *request) {
-    gboolean compares = takes_compare(check, options, request);
-    GString *line = g_string_new(compares ? "clgauge compare" : "clgauge check");
-    if (compares)
-        add_sides(line, options, request);
+    GString *line = g_string_new("clgauge");
+    add_command(line, check, options, request);
     for (char **suite = options->suites; *suite; suite++)
         if (options->suites[1] || !g_str_equal(*suite, "bench"))
             add_option(line, "--suite", *suite);
     add_option(line, "--device", options->device);
     if (options->deep)
         add_word(line, "--deep");
-    if (check_has_kind(check, FAULT_TIMEOUT))
+    if (options->timeout_s != DEFAULT_TIMEOUT_S)
         g_string_append_printf(line, " --timeout %g", options->timeout_s);
     add_option(line, "--build", options->build);
     add_option(line, options->program ? "--" : "--filter",

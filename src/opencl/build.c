@@ -31,23 +31,27 @@ static char *build_log(Device *device, cl_program handle, const Program *program
     clGetProgramBuildInfo(handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     g_autofree char *raw = g_malloc0(size + 1);
     clGetProgramBuildInfo(handle, device->id, CL_PROGRAM_BUILD_LOG, size, raw, NULL);
-    g_autofree char *log = g_utf8_make_valid(g_strstrip(raw), (gssize)MIN(strlen(raw), MAX_LOG_LENGTH));
+    g_strstrip(raw);
+    g_autofree char *log = g_utf8_make_valid(raw, (gssize)MIN(strlen(raw), MAX_LOG_LENGTH));
     /* Compilers call the source by the name of a temporary file, or by none. */
     g_autoptr(GRegex) stand_in =
         g_regex_new("(/\\S*/tempfile\\S*?\\.cl|<kernel>|<source>|input\\.cl)(?=:\\d)", 0, 0, NULL);
     return g_regex_replace_literal(stand_in, log, -1, 0, program->name, 0, NULL);
 }
 
+/* Only the first error counts: later ones may follow from it, as when a variable is called `half`. */
 static const char *missing_extension(const Device *device, const char *log) {
+    const char *start = strstr(log, "error:");
+    g_autofree char *first = start ? g_strndup(start, strcspn(start, "\n")) : g_strdup("");
     static const struct {
         const char *extension, *complaint;
     } TYPES[] = {
-        {"cl_khr_fp64", "error.*(cl_khr_fp64|'(\\w+ )*double\\d*')"},
-        {"cl_khr_fp16", "error.*(cl_khr_fp16|'(\\w+ )*half\\d*')"},
+        {"cl_khr_fp64", "cl_khr_fp64|(type|name|identifier) '(\\w+ )*double\\d*'"},
+        {"cl_khr_fp16", "cl_khr_fp16|(type|name|identifier) '(\\w+ )*half\\d*'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(TYPES); i++)
         if (!device_has_extension(device, TYPES[i].extension) &&
-            g_regex_match_simple(TYPES[i].complaint, log, 0, 0))
+            g_regex_match_simple(TYPES[i].complaint, first, 0, 0))
             return TYPES[i].extension;
     return NULL;
 }
@@ -108,7 +112,7 @@ static Build *build_new(Device *device, const Program *program, const Variant *v
                         const char *key) {
     Build *build = g_new0(Build, 1);
     build->key = g_strdup(key);
-    build->options = g_strdup(extra);
+    build->options = g_strdup(or_empty(variant->side_options));
     /* The digest is there for compiler caches that overlook an edit to an included file. */
     g_autofree char *options = g_strdup_printf("%s -cl-kernel-arg-info -D CLGAUGE_DIGEST_%.16s %s",
                                                program->options, program->digest, extra);

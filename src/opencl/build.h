@@ -19,7 +19,7 @@ typedef struct {
     cl_program handle;
     char *key;              /* equal for builds of the same text and options */
     const Program *program; /* the one that it was last asked for by */
-    char *options;          /* the variant's */
+    char *options;          /* the side's */
     gboolean is_stashed;
     GError *error; /* why there is no handle */
 } Build;

@@ -63,6 +63,9 @@ static gboolean set_value(Call *call, guint index, const Argument *argument, GEr
         value = &scalar;
         size = ELEMENTS[type].size;
     }
+    if (parameter->size && size != parameter->size)
+        return fail_as(error, ERROR_LAUNCH, "has %zu bytes with its padding, and %zu are given",
+                       parameter->size, size);
     cl_int status = clSetKernelArg(call->kernel, index, size, value);
     return status == CL_SUCCESS ||
            fail_as(error, ERROR_LAUNCH, "does not take these %zu bytes (%s)", size, status_name(status));
@@ -154,7 +157,8 @@ static gboolean explain_refusal(const Call *call, cl_int status, GError **error)
         (items > limit && (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES)))
         return fail_as(error, ERROR_UNFIT, "the device refuses work-groups of %zu (%s); its limit is %zu",
                        items, status_name(status), limit);
-    return fail_as(error, ERROR_LAUNCH, "the launch was refused with %s", status_name(status));
+    return fail_as(error, ERROR_LAUNCH, "the launch was refused with %s%s", status_name(status),
+                   status_remedy(status));
 }
 
 gboolean call_enqueue(Call *call, cl_event *event, GError **error) {

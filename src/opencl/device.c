@@ -32,7 +32,7 @@ void device_close(Device *device) {
 }
 
 gboolean device_is_cpu(const Device *device) {
-    return g_str_equal(json_get_text(device->description, "type"), "cpu");
+    return description_is_cpu(device->description);
 }
 
 gboolean device_has_extension(const Device *device, const char *extension) {

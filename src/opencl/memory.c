@@ -13,10 +13,8 @@ static Memory *create(Device *device, cl_mem_flags flags, void *host, size_t siz
         g_set_error(error, CLGAUGE_ERROR, ERROR_UNFIT,
                     "it needs a buffer of %zu bytes; the device allows %zu", size, limit);
     else
-        g_set_error(
-            error, CLGAUGE_ERROR, ERROR_LAUNCH,
-            "allocating %zu bytes failed with %s; free some of the device's memory or use a smaller size",
-            size, status_name(status));
+        g_set_error(error, CLGAUGE_ERROR, ERROR_LAUNCH, "allocating %zu bytes failed with %s%s", size,
+                    status_name(status), status_remedy(status));
     return NULL;
 }
 

@@ -28,20 +28,25 @@ static gboolean run_probe(Device *device, const Build *probe, cl_int traits[3]) 
     return ran;
 }
 
-/* Runtimes give a typedef under its own name, so the compiler is asked what it stands for. The question does
- * not compile for a struct or a vector. */
-static gboolean find_typedef(Device *device, const Build *build, const char *type_name, ElementType *type) {
+/* Has the compiler say how large the type is, and run the further `statements` about it. */
+static gboolean ask_compiler(Device *device, const Build *build, const char *type_name,
+                             const char *statements, cl_int traits[3]) {
     g_autofree char *question = g_strdup_printf("typedef %s clgauge_type;\n"
-                                                "kernel void clgauge_probe(global int *traits) {\n"
-                                                "    traits[0] = sizeof(clgauge_type);\n"
-                                                "    traits[1] = (clgauge_type)0.5f != (clgauge_type)0;\n"
-                                                "    traits[2] = (clgauge_type)-1 < (clgauge_type)0;\n"
-                                                "}\n",
-                                                type_name);
-    const Build *probe = build_program(device, build->program,
-                                       &(Variant){.options = build->options, .appendix = question}, NULL);
+                                                "kernel void clgauge_probe(global int *clgauge_traits) {\n"
+                                                "    clgauge_traits[0] = sizeof(clgauge_type);\n%s}\n",
+                                                type_name, statements);
+    const Build *probe = build_program(
+        device, build->program, &(Variant){.side_options = build->options, .appendix = question}, NULL);
+    return probe && run_probe(device, probe, traits);
+}
+
+/* Runtimes give a typedef under its own name. The question does not compile for a struct or a vector. */
+static gboolean find_typedef(Device *device, const Build *build, const char *type_name, ElementType *type) {
     cl_int traits[3] = {0};
-    if (!probe || !run_probe(device, probe, traits))
+    if (!ask_compiler(device, build, type_name,
+                      "    clgauge_traits[1] = (clgauge_type)0.5f != (clgauge_type)0;\n"
+                      "    clgauge_traits[2] = (clgauge_type)-1 < (clgauge_type)0;\n",
+                      traits))
         return FALSE;
     for (*type = 0; *type < ELEMENT_TYPE_COUNT; ++*type) {
         const ElementInfo *info = &ELEMENTS[*type];
@@ -57,6 +62,20 @@ static gboolean describe(cl_kernel kernel, cl_uint index, cl_kernel_arg_info wha
     cl_int status = clGetKernelArgInfo(kernel, index, what, sizeof whole - 1, whole, NULL);
     g_strlcpy(text, whole, 64);
     return status == CL_SUCCESS;
+}
+
+static void describe_value(Device *device, const Build *build, Parameter *parameter) {
+    const char *name = parameter->type_name;
+    parameter->kind = PARAMETER_AGGREGATE;
+    if (g_regex_match_simple("^(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)$", name, 0, 0))
+        return;
+    gboolean is_struct = g_str_has_prefix(name, "struct ") || g_str_has_prefix(name, "union ");
+    cl_int traits[3] = {0};
+    if (find_builtin(name, &parameter->type) ||
+        (!is_struct && find_typedef(device, build, name, &parameter->type)))
+        parameter->kind = PARAMETER_SCALAR;
+    else if (ask_compiler(device, build, name, "", traits))
+        parameter->size = (size_t)traits[0];
 }
 
 static Parameter parameter_at(Device *device, const Build *build, cl_kernel kernel, cl_uint index) {
@@ -75,19 +94,15 @@ static Parameter parameter_at(Device *device, const Build *build, cl_kernel kern
         parameter.kind = PARAMETER_LOCAL;
     else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
         parameter.kind = PARAMETER_POINTER;
-    else if (g_regex_match_simple("^(struct |union |(u?(char|short|int|long)|half|float|double)\\d+$)", name,
-                                  0, 0))
-        parameter.kind = PARAMETER_AGGREGATE;
     else
-        parameter.kind =
-            find_builtin(name, &parameter.type) || find_typedef(device, build, name, &parameter.type)
-                ? PARAMETER_SCALAR
-                : PARAMETER_AGGREGATE;
+        describe_value(device, build, &parameter);
     return parameter;
 }
 
 GBytes *signature_of(Device *device, const Build *build, cl_kernel kernel, const char *kernel_name) {
-    g_autofree char *key = g_strconcat("signature\n", kernel_name, "\n", build->key, NULL);
+    /* Altered builds have the same signature, and a typedef costs a compilation. */
+    g_autofree char *key = g_strjoin("\n", "signature", kernel_name, device->runtime_key,
+                                     build->program->digest, build->options, NULL);
     GBytes *stashed = stash_get(key);
     if (stashed)
         return stashed;

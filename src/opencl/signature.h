@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     ParameterKind kind;
     ElementType type; /* of a scalar */
+    size_t size;      /* of a struct, since PoCL takes any; else 0 */
     char name[64];
     char type_name[64]; /* as the source has it: "float4*", "real" */
 } Parameter;

@@ -60,7 +60,13 @@ const char *status_name(cl_int status) {
     return g_intern_string(number);
 }
 
+const char *status_remedy(cl_int status) {
+    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY
+               ? "; free some of the device's memory or use a smaller size"
+               : "";
+}
+
 gboolean status_ok(cl_int status, const char *doing, GError **error) {
-    return status == CL_SUCCESS ||
-           fail_as(error, ERROR_LAUNCH, "%s failed with %s", doing, status_name(status));
+    return status == CL_SUCCESS || fail_as(error, ERROR_LAUNCH, "%s failed with %s%s", doing,
+                                           status_name(status), status_remedy(status));
 }
