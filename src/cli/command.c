@@ -28,5 +28,9 @@ const Command COMMANDS[] = {
      "Draw a stored run with gnuplot", "clgauge plot --output plots"},
     {"comment", command_comment, "[ID]", 0, 1, GROUP_STORE | GROUP_METRIC | GROUP_COMMENT,
      "Post or update the pull-request comment", "clgauge comment --dry-run"},
+    {"import", command_import, "FILE...", 1, G_MAXUINT, GROUP_STORE,
+     "Merge other clgauge databases into this one", "clgauge import shards/*/clgauge.db"},
+    {"prune", command_prune, "", 0, 0, GROUP_STORE | GROUP_PRUNE,
+     "Drop old raw samples, and keep every table and series", "clgauge prune --keep 5"},
     {0},
 };

@@ -18,7 +18,9 @@ typedef struct {
     double pr;
     gboolean dry_run;
     char *build;
-    char **program;   /* what follows "--", for a command that takes a program; else NULL */
+    char **program; /* what follows "--", for a command that takes a program; else NULL */
+    double keep;
+    char *plots;
     char **arguments; /* never NULL */
 } Options;
 
@@ -39,6 +41,8 @@ typedef enum {
     GROUP_SHARD = 1 << 12,
     GROUP_COMMENT = 1 << 13,
     GROUP_PROGRAM = 1 << 20, /* "-- PROGRAM ARGS..." in place of a suite */
+    GROUP_PRUNE = 1 << 23,
+    GROUP_HISTORY = 1 << 21,
 } OptionGroup;
 
 typedef enum {

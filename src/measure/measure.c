@@ -110,6 +110,7 @@ Run *measure_request(const Request *request, GError **error) {
     selection->setup.stash = stash->path;
     g_autoptr(Run) run = provenance_start_run(request);
     run->table_rows = selection->table_rows;
+    run->table_key = request->shards ? g_strdup(selection->table_key) : NULL;
     CheckJob job = {.setup = &selection->setup,
                     .cases = selection->cases,
                     .same_suite = selection->same_suite,

@@ -36,6 +36,8 @@ Run *provenance_start_run(const Request *request) {
     run->host = g_strdup(g_get_host_name());
     run->seed = request->seed;
     run->metric = request->metric;
+    run->shards = request->shards;
+    run->shard = request->shards ? request->shard + 1 : 0;
     return run;
 }
 

@@ -9,6 +9,7 @@ typedef enum { SUITE_FROM_EACH, SUITE_FROM_BASE, SUITE_FROM_HEAD } SuiteFrom;
 
 typedef struct {
     const Tree *tree;               /* NULL for the base, unless the kind is RUN_COMPARE */
+    const Tree *suite_tree;         /* whose Lua files it uses; NULL: as `suite_from` says */
     const char *label;              /* NULL: the tree's */
     const char *folder;             /* where in the tree commands run; NULL: its root */
     const char *device, *options;   /* may be NULL */

@@ -53,6 +53,7 @@ static void free_check(gpointer check) {
 Run *run_new(RunKind kind) {
     Run *run = g_new0(Run, 1);
     run->kind = kind;
+    run->missing_shards = g_array_new(FALSE, FALSE, sizeof(guint));
     run->rows = g_ptr_array_new_with_free_func(row_free);
     run->checks = g_ptr_array_new_with_free_func(free_check);
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -65,6 +66,8 @@ void run_free(Run *run) {
     g_free(run->started_at);
     g_free(run->version);
     g_free(run->host);
+    g_free(run->table_key);
+    g_array_unref(run->missing_shards);
     for (Side side = 0; side < SIDE_COUNT; side++)
         provenance_clear(&run->sides[side]);
     g_ptr_array_unref(run->rows);

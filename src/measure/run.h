@@ -78,6 +78,11 @@ typedef struct {
     guint32 seed;
     Metric metric;    /* the one that decided when to stop */
     guint table_rows; /* how many rows share the false-alarm rate */
+    /* The shard-th of `shards` parts of a table, from 1. `shard` is 0 once they are put together, and both
+     * are for a table that was never split. */
+    guint shard, shards;
+    char *table_key;        /* equal in the shards of one table; else NULL */
+    GArray *missing_shards; /* guint: those that were not found when they were put together */
     double elapsed_s;
     Provenance sides[SIDE_COUNT]; /* the base's is empty unless run_has_base() */
     GPtrArray *rows;              /* Row */

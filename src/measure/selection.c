@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "measure/provenance.h"
 #include "measure/time_to_load.h"
 #include "support/error.h"
 
@@ -10,6 +11,7 @@
 typedef struct {
     const char *name;
     gboolean is_row, is_case, chosen;
+    gboolean in_table; /* chosen by this shard or another */
 } Candidate;
 
 static void case_free(gpointer data) {
@@ -28,6 +30,7 @@ void selection_free(Selection *selection) {
     g_ptr_array_unref(selection->commands);
     for (Side side = 0; side < SIDE_COUNT; side++)
         g_clear_pointer(&selection->suites[side], suite_free);
+    g_free(selection->table_key);
     g_free(selection);
 }
 
@@ -39,7 +42,8 @@ static gboolean find_suites(const Request *request, GError **error) {
     const Tree *head = request->sides[SIDE_HEAD].tree;
     for (const char *const *path = request->suites; *path && !request->program; path++) {
         const char *const one[] = {*path, NULL};
-        if (!has_suite(head, one) && !has_suite(request->sides[SIDE_BASE].tree, one))
+        if (!request->sides[SIDE_HEAD].suite_tree && !has_suite(head, one) &&
+            !has_suite(request->sides[SIDE_BASE].tree, one))
             return fail(
                 error,
                 "no suite at \"%s\" in %s%s. Name a .lua file or a folder of them with --suite, relative "
@@ -54,6 +58,8 @@ static SuiteSource source_for(const Request *request, Side side) {
     const Tree *own = request->sides[side].tree;
     if (request->program)
         return (SuiteSource){own->root, own->root, request->suites};
+    if (request->sides[side].suite_tree)
+        return (SuiteSource){own->root, request->sides[side].suite_tree->root, request->suites};
     Side owner = request->suite_from == SUITE_FROM_EACH   ? side
                  : request->suite_from == SUITE_FROM_BASE ? SIDE_BASE
                                                           : SIDE_HEAD;
@@ -99,9 +105,10 @@ static GArray *list_candidates(const Selection *selection, const Request *reques
         const GPtrArray *cases = suite_cases(suites[side]);
         for (guint i = 0; i < cases->len; i++) {
             const char *name = ((const SuiteCase *)cases->pdata[i])->name;
-            Candidate candidate = {
-                name, is_benchmark(suites[SIDE_BASE], name) || is_benchmark(suites[SIDE_HEAD], name), TRUE,
-                FALSE};
+            Candidate candidate = {.name = name,
+                                   .is_row = is_benchmark(suites[SIDE_BASE], name) ||
+                                             is_benchmark(suites[SIDE_HEAD], name),
+                                   .is_case = TRUE};
             any_row |= candidate.is_row;
             if ((side == SIDE_HEAD || !suite_find(suites[SIDE_HEAD], name)) &&
                 (candidate.is_row || request->kind != RUN_PLAIN))
@@ -121,7 +128,7 @@ static gboolean choose_matching(GArray *candidates, const GPtrArray *commands, c
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = &g_array_index(candidates, Candidate, i);
         if (exactly ? g_str_equal(candidate->name, filter) : strstr(candidate->name, filter) != NULL)
-            any = candidate->chosen = TRUE;
+            any = candidate->chosen = candidate->in_table = TRUE;
     }
     return any;
 }
@@ -154,6 +161,21 @@ static void apply_shard(Selection *selection, GArray *candidates, const Request 
     selection->table_rows = dealt[TRUE];
 }
 
+static char *table_key_for(const GArray *candidates, const GPtrArray *commands, const Request *request) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < candidates->len; i++)
+        if (g_array_index(candidates, Candidate, i).in_table)
+            g_string_append_printf(text, "%s\n", g_array_index(candidates, Candidate, i).name);
+    for (guint i = 0; i < commands->len; i++)
+        if (((const CommandCase *)commands->pdata[i])->filters->len)
+            g_string_append_printf(text, "%s\n", ((const CommandCase *)commands->pdata[i])->name);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (const char *const *entry = request->sides[side].environment; entry && *entry; entry++)
+            if (is_runtime_setting(*entry))
+                g_string_append_printf(text, "%d %s\n", side, *entry);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+}
+
 static gboolean make_plans(Selection *selection, const Request *request, Case *subject, GError **error) {
     for (Side side = SIDE_COUNT; side-- > 0 && selection->suites[side];) {
         if (!suite_find(selection->suites[side], subject->name))
@@ -173,10 +195,15 @@ static gboolean make_plans(Selection *selection, const Request *request, Case *s
 
 static gboolean plan_candidates(Selection *selection, const Request *request, const GArray *candidates,
                                 GError **error) {
-    gboolean loads = selection->time_to_load || selection->time_to_load_cold;
+    /* Every shard plans the whole table, so that their sources have the same hash. */
+    gboolean loads = FALSE;
     for (guint i = 0; i < candidates->len; i++) {
         const Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        if (!candidate->is_case || !(candidate->chosen || (loads && candidate->is_row)))
+        loads |= candidate->in_table && !candidate->is_case;
+    }
+    for (guint i = 0; i < candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        if (!candidate->is_case || !(candidate->in_table || (loads && candidate->is_row)))
             continue;
         Case *subject = g_new0(Case, 1);
         subject->name = candidate->name;
@@ -205,6 +232,7 @@ Selection *selection_new(const Request *request, GError **error) {
     if (!apply_filters(candidates, selection->commands, request, error))
         return NULL;
     apply_shard(selection, candidates, request);
+    selection->table_key = table_key_for(candidates, selection->commands, request);
     if (!plan_candidates(selection, request, candidates, error) ||
         !commands_choose(selection, request, error))
         return NULL;

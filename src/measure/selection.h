@@ -15,6 +15,8 @@ typedef struct {
     GPtrArray *commands; /* CommandCase: the chosen */
     gboolean time_to_load, time_to_load_cold;
     guint table_rows; /* in all shards together */
+    char
+        *table_key; /* a hash of the names in all shards, and of the runtimes' settings that were asked for */
 } Selection;
 
 /* A filter that matches nothing is an error. The request must outlive the selection. */

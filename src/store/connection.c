@@ -69,6 +69,21 @@ sqlite3_stmt *connection_prepare(Connection *connection, const char *sql) {
     return statement;
 }
 
+sqlite3_stmt *connection_bind(Connection *connection, const char *sql, const char *types, ...) {
+    sqlite3_stmt *statement = connection_prepare(connection, sql);
+    va_list values;
+    va_start(values, types);
+    for (int i = 0; types[i] && !connection->failure; i++) {
+        int result = types[i] == 't'
+                         ? sqlite3_bind_text(statement, i + 1, va_arg(values, const char *), -1, NULL)
+                     : types[i] == 'i' ? sqlite3_bind_int64(statement, i + 1, va_arg(values, gint64))
+                                       : sqlite3_bind_double(statement, i + 1, va_arg(values, double));
+        connection_check(connection, result);
+    }
+    va_end(values);
+    return statement;
+}
+
 gboolean connection_step(Connection *connection, sqlite3_stmt *statement) {
     if (connection->failure)
         return FALSE;
@@ -77,7 +92,10 @@ gboolean connection_step(Connection *connection, sqlite3_stmt *statement) {
 }
 
 gint64 connection_integer(Connection *connection, const char *sql) {
-    sqlite3_stmt *statement = connection_prepare(connection, sql);
+    return connection_first(connection, connection_prepare(connection, sql));
+}
+
+gint64 connection_first(Connection *connection, sqlite3_stmt *statement) {
     gint64 value = connection_step(connection, statement) ? sqlite3_column_int64(statement, 0) : 0;
     sqlite3_reset(statement);
     return value;

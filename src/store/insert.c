@@ -37,7 +37,9 @@ static void insert_check(Connection *connection, Place place, const Check *check
     }
 }
 
-void tables_insert_run(Connection *connection, gint64 id, const Run *run) {
+gint64 tables_append_run(Connection *connection, const Run *run) {
+    /* The sequence remembers deleted runs too, so an id never comes to mean another run. */
+    gint64 id = connection_integer(connection, "SELECT seq FROM sqlite_sequence WHERE name = 'runs'") + 1;
     Place place = {.run_id = id};
     record_insert(connection, &RUNS_TABLE, &place, run);
     for (place.side = run_has_base(run) ? SIDE_BASE : SIDE_HEAD; place.side < SIDE_COUNT; place.side++)
@@ -46,4 +48,5 @@ void tables_insert_run(Connection *connection, gint64 id, const Run *run) {
         insert_row(connection, place, run->rows->pdata[place.item]);
     for (place.item = 0; place.item < run->checks->len; place.item++)
         insert_check(connection, place, run->checks->pdata[place.item]);
+    return id;
 }

@@ -1,7 +1,5 @@
 #include "store/record.h"
 
-#include <math.h>
-
 #include "store/samples.h"
 #include "support/error.h"
 #include "support/names.h"
@@ -76,10 +74,6 @@ Cursor record_select(Connection *connection, const Table *table, const void *pla
     return cursor;
 }
 
-static const char *text_at(sqlite3_stmt *statement, int column) {
-    return (const char *)sqlite3_column_text(statement, column);
-}
-
 /* FALSE where the column holds something that the field cannot. */
 static gboolean read_field(sqlite3_stmt *statement, int column, const Field *field, void *record) {
     void *value = (char *)record + field->offset;
@@ -92,19 +86,19 @@ static gboolean read_field(sqlite3_stmt *statement, int column, const Field *fie
         *(guint *)value = (guint)sqlite3_column_int64(statement, column);
         return TRUE;
     case FIELD_REAL:
-        *(double *)value = is_null ? NAN : sqlite3_column_double(statement, column);
+        *(double *)value = column_real(statement, column);
         return TRUE;
     case FIELD_TEXT:
         g_free(*(char **)value);
-        *(char **)value = g_strdup(text_at(statement, column));
+        *(char **)value = g_strdup(column_text(statement, column));
         return TRUE;
     case FIELD_NAME: {
-        int position = names_find(field->names, text_at(statement, column));
+        int position = names_find(field->names, column_text(statement, column));
         *(guint *)value = (guint)MAX(position, 0);
         return position >= 0;
     }
     case FIELD_SAMPLES:
-        return !is_null && samples_decode(text_at(statement, column), *(GArray **)value);
+        return !is_null && samples_decode(column_text(statement, column), *(GArray **)value);
     }
     g_assert_not_reached();
 }

@@ -20,7 +20,9 @@
 static const char TABLES[] =
     "CREATE TABLE runs (\n"
     "  id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, started_at TEXT,\n"
-    "  version TEXT, host TEXT, seed INTEGER, metric TEXT NOT NULL, table_rows INTEGER, elapsed_s REAL);\n"
+    "  version TEXT, host TEXT, seed INTEGER, metric TEXT NOT NULL, table_rows INTEGER, elapsed_s REAL,\n"
+    "  shard INTEGER, shards INTEGER, table_key TEXT);\n"
+    "CREATE INDEX runs_by_table ON runs (table_key, shard) WHERE table_key IS NOT NULL;\n"
 
     "CREATE TABLE sides (\n"
     "  run_id INTEGER, side TEXT, label TEXT, commit_hash TEXT, dirty INTEGER, source_hash TEXT,\n"
@@ -70,6 +72,35 @@ static const char TABLES[] =
     "CREATE TABLE check_not_run (\n"
     "  run_id INTEGER, check_no INTEGER, position INTEGER, detector TEXT NOT NULL,\n"
     "  PRIMARY KEY (run_id, check_no, position)) WITHOUT ROWID;\n";
+
+/* A link's key starts with its commit, so that tracking one more only appends. */
+static const char HISTORY[] =
+    "CREATE TABLE commits (\n"
+    "  id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, parent_id INTEGER, date TEXT, subject TEXT,\n"
+    "  followed_at INTEGER);\n"
+
+    "CREATE TABLE series (\n"
+    "  id INTEGER PRIMARY KEY, name TEXT NOT NULL, hardware TEXT NOT NULL, device TEXT NOT NULL,\n"
+    "  metric TEXT NOT NULL, UNIQUE (name, hardware));\n"
+
+    "CREATE TABLE machines (\n"
+    "  id INTEGER PRIMARY KEY, host TEXT NOT NULL, runtime TEXT NOT NULL, driver TEXT NOT NULL,\n"
+    "  UNIQUE (host, runtime, driver));\n"
+
+    "CREATE TABLE links (\n"
+    "  commit_id INTEGER, series_id INTEGER, is_anchor INTEGER, base_id INTEGER, machine_id INTEGER,\n"
+    "  run_id INTEGER, kind TEXT, note TEXT,\n"
+    "  device_verdict TEXT, device_ns REAL, device_growth REAL, device_margin REAL,\n"
+    "  wall_verdict TEXT, wall_ns REAL, wall_growth REAL, wall_margin REAL,\n"
+    "  PRIMARY KEY (commit_id, series_id, is_anchor)) WITHOUT ROWID;\n"
+
+    "CREATE VIEW tracked AS SELECT\n"
+    "  name, device, head.hash AS commit_hash, head.date, head.subject, base.hash AS base_commit,\n"
+    "  ifnull(kind, 'unchanged') AS kind, note, run_id, host, runtime, driver,\n"
+    "  ifnull(device_verdict, 'same') AS device_verdict, device_ns, device_growth, device_margin,\n"
+    "  ifnull(wall_verdict, 'same') AS wall_verdict, wall_ns, wall_growth, wall_margin\n"
+    "FROM links JOIN series ON series.id = series_id JOIN machines ON machines.id = machine_id\n"
+    "  JOIN commits head ON head.id = commit_id LEFT JOIN commits base ON base.id = base_id;\n";
 
 /* Foreign keys would do nothing in the sqlite3 shell, where they are off by default. */
 static const char TRIGGERS[] = "CREATE TRIGGER delete_run AFTER DELETE ON runs BEGIN\n"
@@ -167,6 +198,7 @@ gboolean schema_is_present(Connection *connection) {
 void schema_create(Connection *connection) {
     schema_stamp(connection);
     connection_execute(connection, TABLES);
+    connection_execute(connection, HISTORY);
     connection_execute(connection, TRIGGERS);
     connection_execute(connection, VIEWS);
 }

@@ -58,6 +58,10 @@ void store_close(Store *store) {
     g_free(store);
 }
 
+Connection *store_connection(Store *store) {
+    return store->connection;
+}
+
 /* Not GLib's UUID: that comes from the global generator, which anyone may have seeded. */
 static char *new_key(void) {
     guint64 bits[2];
@@ -72,9 +76,7 @@ gboolean store_save(Store *store, Run *run, GError **error) {
     connection_execute(connection, "BEGIN IMMEDIATE");
     if (!schema_is_present(connection))
         schema_create(connection);
-    /* The sequence remembers deleted runs too, so an id never comes to mean another run. */
-    gint64 id = connection_integer(connection, "SELECT seq FROM sqlite_sequence WHERE name = 'runs'") + 1;
-    tables_insert_run(connection, id, run);
+    gint64 id = tables_append_run(connection, run);
     if (!connection_end(connection, END_COMMIT, error))
         return FALSE;
     run->id = id;

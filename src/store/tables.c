@@ -35,6 +35,9 @@ static const Field RUN_FIELDS[] = {
     FIELD("seed", FIELD_UINT, Run, seed),
     NAMED("metric", METRIC_NAMES, Run, metric),
     FIELD("table_rows", FIELD_UINT, Run, table_rows),
+    FIELD("shard", FIELD_UINT, Run, shard),
+    FIELD("shards", FIELD_UINT, Run, shards),
+    FIELD("table_key", FIELD_TEXT, Run, table_key),
     FIELD("elapsed_s", FIELD_REAL, Run, elapsed_s),
     {0},
 };

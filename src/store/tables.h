@@ -26,7 +26,7 @@ extern const Table CHECKS_TABLE;      /* Check */
 extern const Table FAULTS_TABLE;      /* Fault */
 extern const Table NOT_RUN_TABLE;     /* char * */
 
-/* Both work inside the caller's transaction. */
-void tables_insert_run(Connection *connection, gint64 id, const Run *run);
+/* Both work inside the caller's transaction. This one returns the id that it gave the run. */
+gint64 tables_append_run(Connection *connection, const Run *run);
 /* NULL where there is no such run. The caller owns it. */
 Run *tables_select_run(Connection *connection, gint64 id, gboolean with_samples);

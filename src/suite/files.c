@@ -8,6 +8,19 @@
 #include "suite/limits.h"
 #include "support/error.h"
 
+static GHashTable *watched;
+
+void files_watch(GHashTable *paths) {
+    watched = paths;
+}
+
+void files_note(const char *path) {
+    if (!watched)
+        return;
+    g_hash_table_add(watched, g_canonicalize_filename(path, NULL));
+    g_hash_table_add(watched, files_real_path(path));
+}
+
 char *files_real_path(const char *path) {
     char *real = realpath(path, NULL);
     return real ? real : g_strdup(path);
@@ -46,6 +59,7 @@ char *files_resolve(const char *anchor, const char *path) {
 }
 
 GBytes *files_read(const char *path, const char *name, GError **error) {
+    files_note(path);
     struct stat status;
     if (stat(path, &status) != 0) {
         int code = errno == ENOTDIR ? ENOENT : errno;
@@ -72,6 +86,7 @@ int files_compare_names(const void *a, const void *b) {
 }
 
 GPtrArray *files_list(const char *folder) {
+    files_note(folder);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));)

@@ -26,3 +26,9 @@ gboolean files_is_utf16(const char *text, size_t size);
 GPtrArray *files_list(const char *folder);
 /* Orders an array of strings, for qsort() and g_ptr_array_sort(). */
 int files_compare_names(const void *a, const void *b);
+
+/* Until it is called with NULL, the absolute path of each file that suites read or look for, and of each
+ * folder that they list, is added to this set, which must free its keys. Modules that are not found are left
+ * out. */
+void files_watch(GHashTable *paths);
+void files_note(const char *path);

@@ -15,6 +15,7 @@ typedef struct {
 
 static void try_file(Search *search, const char *folder, const char *name) {
     g_autofree char *path = g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+    files_note(path);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return;
     const Source *source = source_cache_get(search->cache, path, name, NULL);
