@@ -1,5 +1,7 @@
 #include "check/simulate.h"
 
+#include <string.h>
+
 #include "suite/contents.h"
 
 static void free_memory(gpointer memory) {
@@ -9,6 +11,15 @@ static void free_memory(gpointer memory) {
 static gboolean write_fill(Device *device, Memory *memory, const Buffer *buffer, Fill *fill, GError **error) {
     const void *contents = fill_contents(fill, error);
     return contents && memory_write(device, memory, 0, buffer_size(buffer), contents, error);
+}
+
+/* The optimiser removes faulty loads, and emits instructions that Oclgrind does not know. Oclgrind 21.10
+ * compiles nothing as OpenCL C 3.0, whose features it has as 2.0. */
+static const char *options_for(const Plan *plan) {
+    for (guint i = 0; i < plan->programs->len; i++)
+        if (strstr(((const Program *)plan->programs->pdata[i])->options, "-cl-std=CL3"))
+            return "-cl-opt-disable -cl-std=CL2.0";
+    return "-cl-opt-disable";
 }
 
 gboolean simulate_case(const Subject *subject, GError **error) {
@@ -23,8 +34,7 @@ gboolean simulate_case(const Subject *subject, GError **error) {
         if (!memory || (buffer->fill && !write_fill(subject->device, memory, buffer, buffer->fill, error)))
             return FALSE;
     }
-    /* The optimiser removes faulty loads, and emits instructions that Oclgrind does not know. */
-    g_autoptr(GPtrArray) calls = subject_calls(subject, &(Variant){.options = "-cl-opt-disable"}, error);
+    g_autoptr(GPtrArray) calls = subject_calls(subject, &(Variant){.options = options_for(plan)}, error);
     gboolean ok = calls != NULL;
     for (guint i = 0; ok && i < plan->steps->len; i++) {
         const Step *step = plan->steps->pdata[i];

@@ -111,7 +111,9 @@ Call *call_new(Device *device, Build *build, const Launch *launch, GError **erro
     for (guint i = 0; i < launch->arguments->len; i++) {
         if (!set_value(call, i, &g_array_index(launch->arguments, Argument, i), error)) {
             const Parameter *parameter = call_parameter(call, i);
-            g_prefix_error(error, "argument %u (%s %s) ", i + 1, parameter->type_name, parameter->name);
+            if (parameter->kind != PARAMETER_UNKNOWN)
+                g_prefix_error(error, "(%s %s) ", parameter->type_name, parameter->name);
+            g_prefix_error(error, "argument %u ", i + 1);
             return NULL;
         }
     }

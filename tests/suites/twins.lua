@@ -1,0 +1,13 @@
+-- twins(name, function(k, repaired) … end) declares NAME/faulty and NAME/repaired. k(name) is a kernel of faults.cl.
+return function(name, describe)
+  check {
+    name = name,
+    axes = { { twin = { "faulty", "repaired" } } },
+    case = function(p)
+      local repaired = p.twin == "repaired"
+      describe(function(kernel_name)
+        return kernel("faults.cl", kernel_name, { defines = { REPAIRED = repaired } })
+      end, repaired)
+    end,
+  }
+end
