@@ -82,6 +82,18 @@ function benchmark(declaration) end
 ---@param declaration clgauge.Declaration
 function check(declaration) end
 
+---@alias clgauge.Words (string|number|boolean|clgauge.Type)[]
+
+---@class clgauge.Command
+---@field name string the start of each row's name
+---@field axes? clgauge.Axes
+---@field build? string a shell line, run once in the side's root
+---@field run clgauge.Words|fun(p: table<string, any>): clgauge.Words the program and its arguments
+
+---Declares a whole OpenCL program, which is timed along with each of its kernels.
+---@param declaration clgauge.Command
+function command(declaration) end
+
 ---@class clgauge.KernelSettings
 ---@field defines? table<string, clgauge.Type|clgauge.Scalar|number|string|boolean>
 ---@field options? string|string[] for the OpenCL compiler

@@ -21,3 +21,7 @@ jobs:
           fetch-depth: 2
           persist-credentials: false
       - uses: ./
+        with:
+          suite: |
+            bench
+            bench/self
