@@ -103,7 +103,7 @@ static void test_coarse_timer(void) {
     g_assert_cmpuint(tally.verdicts[VERDICT_SLOWER], ==, 30);
     g_assert_cmpfloat_with_epsilon(tally.mean_ratio, 1 / 1.03, 0.003);
     Behaviour hidden = {
-        .base_ns = 400, .slowdown = 0.03, .noise = 0.01, .step_ns = 41.67, .hides_step = TRUE};
+        .base_ns = 1000, .slowdown = 0.03, .noise = 0.01, .step_ns = 83.33, .hides_step = TRUE};
     g_assert_cmpuint(tally_of_one(hidden, 30).verdicts[VERDICT_SLOWER], ==, 30);
     row.slowdown = 0;
     g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SAME], ==, 30);
@@ -116,6 +116,13 @@ static void test_under_four_steps(void) {
     g_assert_cmpint(results[METRIC_DEVICE].verdict, ==, VERDICT_UNSURE);
     assert_contains(results[METRIC_DEVICE].note, "steps of 1000 ns; try --metric wall");
     g_assert_null(results[METRIC_WALL].note);
+}
+
+static void test_few_nanoseconds(void) {
+    Behaviour row = {.base_ns = 250, .slowdown = 0.05, .noise = 0.02};
+    g_assert_cmpuint(tally_of_one(row, 5).verdicts[VERDICT_UNSURE], ==, 5);
+    row.slowdown = 0.15;
+    g_assert_cmpuint(tally_of_one(row, 5).verdicts[VERDICT_SLOWER], ==, 5);
 }
 
 static void test_some_launches(void) {
@@ -179,6 +186,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/schedule/carry-over", test_carry_over);
     g_test_add_func("/schedule/coarse-timer", test_coarse_timer);
     g_test_add_func("/schedule/under-four-steps", test_under_four_steps);
+    g_test_add_func("/schedule/few-nanoseconds", test_few_nanoseconds);
     g_test_add_func("/schedule/some-launches", test_some_launches);
     g_test_add_func("/schedule/long-kernels", test_long_kernels);
     g_test_add_func("/schedule/hundredfold", test_hundredfold);

@@ -15,6 +15,9 @@ static const double LEAST_DEVICE_SHARE = 0.1;
 /* Timers whose step is no whole number, and which do not state it, are at least this fine. */
 static const double UNSTATED_STEP_NS = 100;
 
+/* Where the compiler happens to put code and stack moves the shortest launches by this much, either way. */
+static const double LEAST_CHANGE_NS = 25;
+
 struct Series {
     Row *row;
     Rule rule;
@@ -162,6 +165,11 @@ static Spread spread_over_rounds(const Row *row, Side side, Metric metric) {
     return spread_of(numbers(all), all->len);
 }
 
+static gboolean is_negligible(const Result *result) {
+    return (result->verdict == VERDICT_FASTER || result->verdict == VERDICT_SLOWER) &&
+           result->spread[SIDE_BASE].median_ns * fabs(1 / result->ratio - 1) < LEAST_CHANGE_NS;
+}
+
 static void give_verdict(const Series *series, Metric metric, Result *result) {
     Decision decision = series->decisions[metric];
     double margin = estimate_margin(decision.estimate, 0.05);
@@ -174,6 +182,9 @@ static void give_verdict(const Series *series, Metric metric, Result *result) {
         result_add_note(result,
                         "too short for the device's timer, which has steps of %.0f ns; try --metric wall",
                         series->step_ns);
+    } else if (is_negligible(result)) {
+        result->verdict = VERDICT_UNSURE;
+        result_add_note(result, "differs by less than %.0f ns", LEAST_CHANGE_NS);
     } else if (decision.by_average) {
         result_add_note(result, "some launches only: the ratio is of the means");
     }
