@@ -159,16 +159,21 @@ static gboolean inspect(Trial *trial, const Step *step, GError **error) {
     return TRUE;
 }
 
-static gboolean scrub_for(Trial *trial, const Step *step, GError **error) {
+static gboolean scrub_for(Trial *trial, const Step *step, const Call *call, GError **error) {
     Device *device = trial->subject->device;
     const Program *program = step->launch->kernel.program;
     if (!program_mentions(program, "local") && !program_mentions(program, "__local"))
+        return TRUE;
+    guint64 bytes = 0;
+    size_t answer_size = 0;
+    if (call_local_memory(call, &bytes, &answer_size, NULL) && bytes == 0 &&
+        chore_runtime_counts_local_memory(device))
         return TRUE;
     return chore_scrub_local_memory(device, error) && device_finish(device, error);
 }
 
 static gboolean run_launch(Trial *trial, const Step *step, Call *call, GError **error) {
-    if (!scrub_for(trial, step, error) || !call_bind(call, trial->memories, error))
+    if (!call_bind(call, trial->memories, error) || !scrub_for(trial, step, call, error))
         return FALSE;
     gint64 start_ns = clock_now_ns();
     clock_t start_ticks = clock();

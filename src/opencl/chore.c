@@ -1,6 +1,7 @@
 #include "opencl/chore.h"
 
 #include "opencl/build.h"
+#include "opencl/call.h"
 #include "opencl/status.h"
 
 enum { MIB = 1 << 20, MAX_SCRUBBED_BYTES = 64 << 10, GROUPS_PER_UNIT = 16, EVICTION_GROUP = 64 };
@@ -17,6 +18,10 @@ static const Program CHORES = {
               "    for (uint pass = 0; pass < 8; pass++)\n"
               "        for (uint i = get_local_id(0); i < count; i += get_local_size(0))\n"
               "            memory[i] = 0xffffffffu;\n"
+              "}\n"
+              "kernel void hold(global uint *out) {\n"
+              "    volatile local uint slot;\n"
+              "    *out = slot = 1;\n"
               "}\n"
               "kernel void evict(global uint *ballast, uint stride) {\n"
               "    size_t i = get_global_id(0) * stride;\n"
@@ -43,6 +48,13 @@ static gboolean enqueue(Device *device, const char *name, size_t size, const voi
 
 static size_t group_size(const Device *device) {
     return MIN(EVICTION_GROUP, device_limit(device, "max_workgroup"));
+}
+
+gboolean chore_runtime_counts_local_memory(Device *device) {
+    const Build *build = build_program(device, &CHORES, &(Variant){0}, NULL);
+    guint64 bytes = 0;
+    size_t answer_size = 0;
+    return build && kernel_local_memory(device, build, "hold", &bytes, &answer_size, NULL) && bytes > 0;
 }
 
 gboolean chore_scrub_local_memory(Device *device, GError **error) {

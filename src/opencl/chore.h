@@ -11,3 +11,6 @@ gboolean chore_scrub_local_memory(Device *device, GError **error);
 Memory *chore_new_ballast(Device *device, GError **error);
 /* Reads the ballast. Writing it would leave dirty lines, for which the next kernel would pay. */
 gboolean chore_evict_caches(Device *device, Memory *ballast, GError **error);
+
+/* Whether a kernel for which the runtime reports no local memory really has none. */
+gboolean chore_runtime_counts_local_memory(Device *device);
