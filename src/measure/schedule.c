@@ -18,12 +18,18 @@ static const double FIRST_SHARE = 0.6;
 static const double SHARES[] = {
     [NEED_NOTHING] = -1, [NEED_SPARE_TIME] = 0.75, [NEED_ROUNDS] = 1, [NEED_OVERTIME] = 1.35};
 
+/* A GPU's process takes ten times as long to start as PoCL's. There rounds are stretched, or starting would
+ * be most of the time: by one for each unit of start-up after the first. */
+static const double START_UP_UNIT_S = 0.04;
+static const double MAX_STRETCH = 6;
+
 typedef struct {
     const Schedule *schedule;
     const Rig *rig;
     gint64 start_ns;
     guint number;
     double start_up_s; /* of a fresh process, as last seen */
+    double stretch;    /* of visits and of the default budget */
 } Progression;
 
 double schedule_default_seconds(guint rows) {
@@ -32,6 +38,10 @@ double schedule_default_seconds(guint rows) {
 
 static double elapsed_s(const Progression *at) {
     return (double)(at->rig->now_ns(at->rig->state) - at->start_ns) * 1e-9;
+}
+
+static double budget_s(const Progression *at) {
+    return at->schedule->budget.seconds * (at->schedule->budget.is_firm ? 1 : at->stretch);
 }
 
 static gboolean is_paired(const Entry *entry) {
@@ -51,15 +61,16 @@ static gboolean is_due(const Progression *at, const Entry *entry) {
     if (entry->rounds < first)
         return TRUE;
     Need need = series_need(entry->series, at->schedule->metric);
-    return end_s <= SHARES[need] * budget.seconds ||
-           (need >= NEED_ROUNDS && entry->visit_s > COSTLY_VISIT_S && entry->rounds < COSTLY_ROUNDS);
+    return end_s <= SHARES[need] * budget_s(at) ||
+           (need >= NEED_ROUNDS && entry->visit_s > at->stretch * COSTLY_VISIT_S &&
+            entry->rounds < COSTLY_ROUNDS);
 }
 
 /* More rounds teach more than longer ones, so visits grow only for rows that have had many. */
 static double visit_seconds(const Progression *at, guint due) {
     const Schedule *schedule = at->schedule;
     double later = MAX(at->number, FIRST_ROUNDS) - FIRST_ROUNDS;
-    double seconds = fmin(FIRST_VISIT_S * (1 + later / 4), LONGEST_VISIT_S);
+    double seconds = fmin(at->stretch * FIRST_VISIT_S * (1 + later / 4), LONGEST_VISIT_S);
     seconds = fmax(seconds, fmax(SHORTEST_ROUND_S, at->start_up_s) / due);
     return schedule->budget.is_firm
                ? fmin(seconds, FIRST_SHARE * fmax(schedule->budget.seconds, 0) / (FIRST_ROUNDS * due))
@@ -110,6 +121,7 @@ static gboolean run_round(Progression *at, const GPtrArray *due, GError **error)
     if (!at->rig->start(at->rig->state, at->number, error))
         return FALSE;
     at->start_up_s = elapsed_s(at) - before_s;
+    at->stretch = CLAMP(at->start_up_s / START_UP_UNIT_S - 1, 1, at->stretch);
     double seconds = visit_seconds(at, due->len);
     guint needy = 0;
     for (guint i = 0; i < due->len; i++)
@@ -118,7 +130,7 @@ static gboolean run_round(Progression *at, const GPtrArray *due, GError **error)
     double needy_seconds =
         fmax(seconds, fmin(seconds * (due->len - needy) / MAX(needy, 1), LONGEST_VISIT_S / 2));
     for (guint i = 0; i < due->len; i++) {
-        progress_show(&schedule->progress, "timing", elapsed_s(at) / schedule->budget.seconds);
+        progress_show(&schedule->progress, "timing", elapsed_s(at) / budget_s(at));
         if (is_due(at, due->pdata[i]) &&
             !visit(at, due->pdata[i], is_needy(at, due->pdata[i]) ? needy_seconds : seconds, error))
             return FALSE;
@@ -127,7 +139,7 @@ static gboolean run_round(Progression *at, const GPtrArray *due, GError **error)
 }
 
 gboolean schedule_run(const Schedule *schedule, const Rig *rig, GError **error) {
-    for (Progression at = {schedule, rig, rig->now_ns(rig->state), 0, 0};; at.number++) {
+    for (Progression at = {schedule, rig, rig->now_ns(rig->state), 0, 0, MAX_STRETCH};; at.number++) {
         g_autoptr(GPtrArray) due = choose(&at);
         if (due->len == 0 || (at.number > 0 && schedule->budget.is_firm &&
                               elapsed_s(&at) + at.start_up_s > schedule->budget.seconds))

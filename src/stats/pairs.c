@@ -5,7 +5,9 @@
 #include "stats/summary.h"
 #include "support/random.h"
 
-enum { PAIRS_FOR_VARIANCE = 4 };
+/* Each sample is set against the other side's in the same few pairs. That keeps the pairing close in time,
+ * and has three quarters of the variance of its own pair alone. */
+enum { WINDOW = 4 };
 /* A launch that is preempted can take any time. In a mean it counts for no more than this many medians. */
 static const double CLIP_MEDIANS = 2.5;
 static const double NEAR_STEPS = 2.5;
@@ -22,15 +24,23 @@ static double dithered(const Pairs *pairs, double ns, guint64 position) {
 }
 
 /* The order statistics two standard errors to either side give the median's own. */
-static Reading median_reading(double *values, size_t count) {
-    sort_numbers(values, count);
-    Reading reading = {quantile(values, count, 0.5), 0};
-    if (count >= PAIRS_FOR_VARIANCE) {
-        double reach = 1 / sqrt((double)count);
-        double error = (quantile(values, count, 0.5 + reach) - quantile(values, count, 0.5 - reach)) / 4;
+static Reading median_reading(double *ratios, size_t count, size_t pairs) {
+    sort_numbers(ratios, count);
+    Reading reading = {quantile(ratios, count, 0.5), 0};
+    if (pairs >= WINDOW) {
+        double reach = sqrt(0.75 / (double)pairs);
+        double error = (quantile(ratios, count, 0.5 + reach) - quantile(ratios, count, 0.5 - reach)) / 4;
         reading.variance = error * error;
     }
     return reading;
+}
+
+static size_t log_ratios(const double *base, const double *head, size_t pairs, double *ratios) {
+    size_t count = 0;
+    for (size_t b = 0; b < pairs; b++)
+        for (size_t h = b - b % WINDOW; h < MIN(b - b % WINDOW + WINDOW, pairs); h++)
+            ratios[count++] = log(base[b] / head[h]);
+    return count;
 }
 
 /* Where the timer's step is as large as the noise, even that median is off by up to a quarter. The mean of
@@ -57,22 +67,22 @@ static double clipped_mean(double *times, size_t count) {
 Readings pairs_read(const Pairs *pairs, Part part) {
     g_autofree double *base = g_new(double, pairs->count);
     g_autofree double *head = g_new(double, pairs->count);
-    g_autofree double *ratios = g_new(double, pairs->count);
+    g_autofree double *ratios = g_new(double, WINDOW * pairs->count);
     size_t count = 0;
     for (size_t i = 0; i < pairs->count; i++) {
         if (!part_includes(part, i, pairs->block) || isnan(pairs->base_ns[i]) || isnan(pairs->head_ns[i]))
             continue;
         base[count] = dithered(pairs, pairs->base_ns[i], 2 * i);
         head[count] = dithered(pairs, pairs->head_ns[i], 2 * i + 1);
-        ratios[count] = log(base[count] / head[count]);
         count++;
     }
-    Readings readings = {median_reading(ratios, count), NAN, (guint)count};
+    size_t ratio_count = log_ratios(base, head, count, ratios);
+    Readings readings = {median_reading(ratios, ratio_count, count), NAN, (guint)count};
     if (count == 0)
         return readings;
     double shorter_ns = fmin(select_median(base, count), select_median(head, count));
     readings.typical.value =
-        between_steps(ratios, count, readings.typical.value, pairs->step_ns / shorter_ns);
+        between_steps(ratios, ratio_count, readings.typical.value, pairs->step_ns / shorter_ns);
     readings.average = log(clipped_mean(base, count) / clipped_mean(head, count));
     return readings;
 }
