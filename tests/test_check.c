@@ -51,7 +51,7 @@ static void test_native_faults(void) {
 static void test_deep_faults(void) {
     static const Outcome FAULTS[] = {
         {"early_return/faulty", "passed", "barrier-divergence", "36 out of 64"},
-        {"loop_flag/faulty", "passed", "race", "again"},
+        {"loop_flag/faulty", "passed", "race", "a missing barrier"},
         {"private_sum/faulty", "passed", "uninitialized y 0", "faults.cl"},
         {"lost_update/faulty", "passed", "race total 0", "needs an atomic"},
         {"local_overrun/faulty", "passed", "out-of-bounds -", "local memory"},

@@ -13,13 +13,21 @@ static gboolean write_fill(Device *device, Memory *memory, const Buffer *buffer,
     return contents && memory_write(device, memory, 0, buffer_size(buffer), contents, error);
 }
 
-/* The optimiser removes faulty loads, and emits instructions that Oclgrind does not know. Oclgrind 21.10
- * compiles nothing as OpenCL C 3.0, whose features it has as 2.0. */
-static const char *options_for(const Plan *plan) {
+static gboolean asks_for_version_3(const Plan *plan) {
     for (guint i = 0; i < plan->programs->len; i++)
         if (strstr(((const Program *)plan->programs->pdata[i])->options, "-cl-std=CL3"))
-            return "-cl-opt-disable -cl-std=CL2.0";
-    return "-cl-opt-disable";
+            return TRUE;
+    return FALSE;
+}
+
+/* The optimiser removes faulty loads, and emits instructions that Oclgrind does not know. Oclgrind 21.10
+ * compiles nothing as OpenCL C 3.0, and runs 1.2 better than 2.0. */
+static GPtrArray *prepare_calls(const Subject *subject, GError **error) {
+    if (!asks_for_version_3(subject->plan))
+        return subject_calls(subject, &(Variant){.options = "-cl-opt-disable"}, error);
+    GPtrArray *calls = subject_calls(subject, &(Variant){.options = "-cl-opt-disable -cl-std=CL1.2"}, NULL);
+    return calls ? calls
+                 : subject_calls(subject, &(Variant){.options = "-cl-opt-disable -cl-std=CL2.0"}, error);
 }
 
 gboolean simulate_case(const Subject *subject, GError **error) {
@@ -34,7 +42,7 @@ gboolean simulate_case(const Subject *subject, GError **error) {
         if (!memory || (buffer->fill && !write_fill(subject->device, memory, buffer, buffer->fill, error)))
             return FALSE;
     }
-    g_autoptr(GPtrArray) calls = subject_calls(subject, &(Variant){.options = options_for(plan)}, error);
+    g_autoptr(GPtrArray) calls = prepare_calls(subject, error);
     gboolean ok = calls != NULL;
     for (guint i = 0; ok && i < plan->steps->len; i++) {
         const Step *step = plan->steps->pdata[i];

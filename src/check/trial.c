@@ -3,26 +3,11 @@
 #include <string.h>
 #include <time.h>
 
+#include "check/alter.h"
 #include "check/guard.h"
 #include "opencl/chore.h"
 #include "suite/contents.h"
 #include "support/clock.h"
-
-/* Each work-item takes the numbers of the one at the other end of the launch, so what ran first runs last. */
-static const char REVERSAL[] =
-    "#undef get_global_id\n#undef get_local_id\n#undef get_group_id\n"
-    "#define CLGAUGE_REVERSE(name, size, id) __attribute__((always_inline)) size_t "
-    "name(uint clgauge_d) { return size(clgauge_d) - 1 - id(clgauge_d); }\n"
-    "CLGAUGE_REVERSE(clgauge_local_id, get_local_size, get_local_id)\n"
-    "CLGAUGE_REVERSE(clgauge_group_id, get_num_groups, get_group_id)\n"
-    "CLGAUGE_REVERSE(clgauge_global_id, get_global_size, get_global_id)\n"
-    "#define get_local_id clgauge_local_id\n"
-    "#define get_group_id clgauge_group_id\n"
-    "#define get_global_id clgauge_global_id\n"
-    "#define get_local_linear_id() (get_local_id(0) + get_local_size(0) * "
-    "(get_local_id(1) + get_local_size(1) * get_local_id(2)))\n"
-    "#define get_global_linear_id() (get_global_id(0) + get_global_size(0) * "
-    "(get_global_id(1) + get_global_size(1) * get_global_id(2)))\n";
 
 typedef struct {
     Padded *padded;
@@ -55,10 +40,8 @@ static guint buffer_count(const Trial *trial) {
 
 static GPtrArray *calls_for(Trial *trial, const Conditions *conditions, GError **error) {
     GPtrArray **calls = &trial->calls[conditions->unoptimised][conditions->reversed];
-    Variant variant = {.options = conditions->unoptimised ? "-cl-opt-disable" : NULL,
-                       .prelude = conditions->reversed ? REVERSAL : NULL};
     if (!*calls)
-        *calls = subject_calls(trial->subject, &variant, error);
+        *calls = altered_calls(trial->subject, conditions->unoptimised, conditions->reversed, error);
     return *calls;
 }
 
@@ -194,8 +177,12 @@ static gboolean run_write(Trial *trial, guint position, GError **error) {
     if (!collect(trial, buffer, error))
         return FALSE;
     slot->given = fill_contents(((const Step *)trial->subject->values->steps->pdata[position])->fill, error);
-    return slot->given && memory_write(trial->subject->device, trial->memories[buffer->position], 0,
-                                       buffer_size(buffer), slot->given, error);
+    /* A write may return before it has reached the buffer, which the host is about to use directly. */
+    Device *device = trial->subject->device;
+    return slot->given &&
+           memory_write(device, trial->memories[buffer->position], 0, buffer_size(buffer), slot->given,
+                        error) &&
+           device_finish(device, error);
 }
 
 gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error) {

@@ -19,7 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memory, memory_free)
 /* In bytes: what every buffer that the runtime allocates is aligned to. */
 size_t memory_alignment(const Device *device);
 
-/* These two wait. */
+/* These two wait until the host's memory is no longer needed. */
 gboolean memory_write(Device *device, Memory *memory, size_t offset, size_t size, const void *from,
                       GError **error);
 gboolean memory_read(Device *device, Memory *memory, size_t offset, size_t size, void *to, GError **error);

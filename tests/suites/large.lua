@@ -1,5 +1,5 @@
 -- Right cases that are too large or too slow for unoptimised builds, and for Oclgrind.
-check { name = "prefix", case = function()
+check { name = "large_prefix", case = function()
   local n = 1 << 19
   local y = output("y", Int32, n)
   launch(kernel("awkward.cl", "prefix"), { range = n, workgroup = 32 }, y, input("x", Int32, n, 1), local_memory(128))
