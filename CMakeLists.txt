@@ -3,6 +3,7 @@ project(clgauge VERSION 0.1.0 LANGUAGES C DESCRIPTION "Benchmark and regression 
 
 option(CLGAUGE_WERROR "Treat compiler warnings as errors" OFF)
 option(CLGAUGE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(CLGAUGE_FUZZ "Build the fuzzer; it needs clang and CLGAUGE_SANITIZE" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -28,6 +29,10 @@ if(CLGAUGE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(CLGAUGE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/layer/[^/]*$|/main\\.c$")
 add_library(core STATIC ${core_sources})
@@ -48,6 +53,8 @@ target_compile_options(clgauge-layer PRIVATE -O2 -fno-sanitize=all -fvisibility=
                        -UCL_TARGET_OPENCL_VERSION -DCL_TARGET_OPENCL_VERSION=300)
 target_link_options(clgauge-layer PRIVATE -fno-sanitize=all LINKER:-z,nodelete LINKER:-z,defs)
 add_dependencies(clgauge clgauge-worker clgauge-layer)
+
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
   enable_testing()

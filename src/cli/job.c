@@ -29,15 +29,27 @@ static gboolean read_shard(const char *text, Request *request, GError **error) {
     return TRUE;
 }
 
+/* What follows the part of `path` that is the folder, by whatever links it is reached; NULL where none is. */
+static const char *path_below(const char *path, const char *folder) {
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        g_autofree char *start = g_strndup(path, (gsize)(slash - path));
+        char real[PATH_MAX];
+        if (realpath(start, real) && g_str_equal(real, folder))
+            return slash + strspn(slash, "/");
+    }
+    return NULL;
+}
+
 /* A suite that is named by its absolute path in the user's checkout is at the same place on the other side.
  */
 static void relate_suites(char **paths, const Tree *head) {
     for (; *paths; paths++) {
-        g_autoptr(Tree) working =
-            g_path_is_absolute(*paths) && head->scratch ? tree_open_working(NULL) : NULL;
-        g_autofree char *root = g_strconcat((working ? working : head)->root, "/", NULL);
-        if (g_str_has_prefix(*paths, root))
-            memmove(*paths, *paths + strlen(root), strlen(*paths + strlen(root)) + 1);
+        if (!g_path_is_absolute(*paths))
+            continue;
+        g_autoptr(Tree) working = head->scratch ? tree_open_working(NULL) : NULL;
+        const char *inside = path_below(*paths, (working ? working : head)->root);
+        if (inside)
+            memmove(*paths, inside, strlen(inside) + 1);
     }
 }
 

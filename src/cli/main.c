@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/parse.h"
 #include "support/error.h"
+#include "support/scratch.h"
 
 static ExitStatus print(const char *text, GError **error) {
     return output_write(NULL, text, error) ? EXIT_FINE : EXIT_TROUBLE;
@@ -31,10 +32,28 @@ static ExitStatus dispatch(char **words, GError **error) {
     return help ? print(help, error) : command->run(&options, error);
 }
 
+/* Workers end with their parent, and a run that was being stored is rolled back by the next reader. */
+static void on_interrupt(int number) {
+    scratch_remove_all();
+    (void)raise(number);
+}
+
+static void handle_interrupts(void) {
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
+        struct sigaction inherited;
+        /* One that is ignored, as under nohup, stays so. */
+        if (sigaction(SIGNALS[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(SIGNALS[i],
+                      &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND}, NULL);
+    }
+}
+
 int main(int argc, char **argv) {
     /* Writing to a closed pipe, or past a limit on file size, is then an error like any other. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    handle_interrupts();
     g_autoptr(GError) error = NULL;
     ExitStatus status = dispatch(argv + (argc > 0), &error);
     if (error)

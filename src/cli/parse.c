@@ -46,7 +46,7 @@ static gboolean on_option(const char *name, const char *value, gpointer options,
     return option_set(find_option(name + strlen("--")), options, value, error);
 }
 
-static const char *describe(const Option *option) {
+const char *option_help(const Option *option) {
     g_autofree char *choices = option->choices ? g_strjoinv(", ", (char **)option->choices) : NULL;
     g_autofree char *text =
         g_strdup_printf("%s%s%s%s%s%s", option->help, choices ? ": " : "", choices ? choices : "",
@@ -68,7 +68,7 @@ static GOptionContext *context_for(const Command *command, Options *options, gbo
         if (option->group & command->groups)
             g_option_group_add_entries(
                 group, (GOptionEntry[]){{option->name, 0, flags, G_OPTION_ARG_CALLBACK, (gpointer)on_option,
-                                         describe(option), option->placeholder},
+                                         option_help(option), option->placeholder},
                                         {0}});
     }
     g_option_group_add_entries(

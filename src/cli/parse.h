@@ -9,5 +9,8 @@ const Command *parse_command(const char *name, GError **error);
  * free. */
 gboolean parse_options(const Command *command, char **words, Options *options, char **help, GError **error);
 
+/* An option's help with its choices and default; never freed. */
+const char *option_help(const Option *option);
+
 /* The help of clgauge as a whole, which the caller frees. */
 char *parse_overview(void);

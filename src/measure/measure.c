@@ -45,8 +45,10 @@ static gboolean time_rows(Run *run, const Request *request, const Selection *sel
     if (!time_loads(run, request, selection, error))
         return FALSE;
     Budget budget = {schedule_default_seconds(selection->cases->len), FALSE};
+    /* A load that takes longer than its share does not leave the kernels with nothing. */
     if (!isnan(request->budget_s))
-        budget = (Budget){request->budget_s - clock_seconds_since(start_ns), TRUE};
+        budget =
+            (Budget){fmax(request->budget_s - clock_seconds_since(start_ns), request->budget_s / 2), TRUE};
     Crew crew = {.setup = &selection->setup,
                  .devices = devices,
                  .same_suite = selection->same_suite,

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -15,10 +16,20 @@
 #define TEMPLATE PREFIX "XXXXXX"
 #define CANNOT_MAKE "cannot make a temporary folder (TMPDIR names the place): "
 
+/* The folders in use, for a signal handler. Any beyond these are left to the next process to clear away. */
+static const char *_Atomic in_use[32];
+
+static void replace_in_use(const char *old, const char *new) {
+    for (size_t i = 0; i < G_N_ELEMENTS(in_use); i++)
+        if (atomic_compare_exchange_strong(&in_use[i], &(const char *){old}, new))
+            return;
+}
+
 static int open_folder(int parent, const char *path) {
     return openat(parent, path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
+/* It allocates nothing, so that a signal handler can call it. */
 static void remove_at(int parent, const char *name) {
     if (unlinkat(parent, name, 0) == 0)
         return;
@@ -28,13 +39,17 @@ static void remove_at(int parent, const char *name) {
     /* Builds leave read-only folders behind, whose entries could not be removed. */
     if ((status.st_mode & S_IRWXU) != S_IRWXU)
         fchmodat(parent, name, S_IRWXU, 0);
-    DIR *folder = fdopendir(open_folder(parent, name));
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
-            remove_at(dirfd(folder), entry->d_name);
-    closedir(folder);
+    int folder = open_folder(parent, name);
+    struct dirent64 entries[4];
+    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const void *)((const char *)entries + at);
+            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+                remove_at(folder, entry->d_name);
+            at += entry->d_reclen;
+        }
+    }
+    close(folder);
     unlinkat(parent, name, AT_REMOVEDIR);
 }
 
@@ -78,6 +93,7 @@ static Scratch *claim(const char *path) {
     }
     Scratch *scratch = g_new0(Scratch, 1);
     *scratch = (Scratch){absolute, lock};
+    replace_in_use(NULL, absolute);
     return scratch;
 }
 
@@ -97,8 +113,17 @@ Scratch *scratch_new(GError **error) {
     return scratch;
 }
 
+void scratch_remove_all(void) {
+    for (size_t i = 0; i < G_N_ELEMENTS(in_use); i++) {
+        const char *path = in_use[i];
+        if (path)
+            remove_tree(path);
+    }
+}
+
 void scratch_free(Scratch *scratch) {
     remove_tree(scratch->path);
+    replace_in_use(scratch->path, NULL);
     close(scratch->lock);
     g_free(scratch->path);
     g_free(scratch);

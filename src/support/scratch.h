@@ -14,5 +14,8 @@ Scratch *scratch_new(GError **error);
 void scratch_free(Scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
 
+/* For a signal handler that then ends the process. */
+void scratch_remove_all(void);
+
 /* Removes a file or a folder with its contents. Symbolic links are removed, never followed. */
 void remove_tree(const char *path);
