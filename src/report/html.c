@@ -8,11 +8,9 @@
 #include "report/plot.h"
 #include "report/writers.h"
 
-static const char *const TONE_CLASSES[] = {"plain", "good", "bad", "faint"};
-
 static void append_section(GString *out, const Section *section) {
     g_string_append_printf(out, "\n<details class=\"findings\"%s><summary class=\"%s\">%s (%u)</summary>",
-                           section->tone == TONE_BAD ? " open" : "", TONE_CLASSES[section->tone],
+                           section->tone == TONE_BAD ? " open" : "", PAGE_TONES[section->tone],
                            section->title, section->cases);
     g_string_append(out, "<div>");
     for (guint i = 0; i < section->findings->len; i++) {
@@ -26,48 +24,35 @@ static void append_section(GString *out, const Section *section) {
     g_string_append(out, "</div></details>");
 }
 
-static void append_heading(GString *out, const char *css_class, const char *text) {
-    g_string_append_printf(out, "<th scope=\"col\" class=\"%s\">", css_class);
-    page_element(out, "button", NULL, text);
-    g_string_append(out, "</th>");
-}
-
 static void append_table_head(GString *out, const Table *table) {
     g_string_append(out, "<thead><tr>");
-    append_heading(out, "name", "row");
+    page_heading(out, "name", "row");
     for (guint i = 0; i < table->figure_count; i++)
-        append_heading(out, "figure", table->headings[i]);
+        page_heading(out, "figure", table->headings[i]);
     if (table->change_heading)
-        append_heading(out, "change", table->change_heading);
+        page_heading(out, "change", table->change_heading);
     g_string_append(out, "<th scope=\"col\" class=\"samples\">");
     for (Side side = table_first_side(table); side < SIDE_COUNT; side++)
         page_element(out, "span", SIDE_NAMES[side], table->labels[side]);
     g_string_append(out, "</th></tr></thead>\n");
 }
 
-static void open_cell(GString *out, const char *css_class, double value) {
-    if (isfinite(value))
-        g_string_append_printf(out, "<td class=\"%s\" data-value=\"%g\">", css_class, value);
-    else
-        g_string_append_printf(out, "<td class=\"%s\">", css_class);
-}
-
 static void append_line(GString *out, const Table *table, const Line *line) {
     g_string_append(out, line_is_changed(line) ? "<tr class=\"changed\">" : "<tr>");
     page_element(out, "td", "name", line->row->name);
     for (guint i = 0; i < table->figure_count; i++) {
-        open_cell(out, "figure", line->values[i]);
+        page_open_cell(out, "figure", line->values[i]);
         g_string_append(out, line->figures[i]);
         g_string_append(out, "</td>");
     }
     if (table->change_heading) {
-        open_cell(out, "change", line_rank(line));
-        page_element(out, "span", TONE_CLASSES[line->tone], line->change);
+        page_open_cell(out, "change", line_rank(line));
+        page_element(out, "span", PAGE_TONES[line->tone], line->change);
         if (*line->note)
             page_element(out, "small", NULL, line->note);
         g_string_append(out, "</td>");
     }
-    open_cell(out, "samples", NAN);
+    page_open_cell(out, "samples", NAN);
     distribution_append(out, table, line);
     g_string_append(out, "</td></tr>\n");
 }
@@ -96,9 +81,8 @@ void write_html(GString *out, const Table *table) {
     if (table->lines->len)
         append_table(out, table);
     g_auto(GStrv) footnotes = caption_footnotes(table);
-    for (char **note = footnotes; *note; note++)
-        page_element(out, "p", "footnote", *note);
+    page_footnotes(out, footnotes);
     g_autoptr(GPtrArray) graphs = plot_table(table);
-    page_graphs(out, graphs);
+    page_graphs(out, graphs, "clgauge plot");
     page_end(out);
 }

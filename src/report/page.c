@@ -1,11 +1,14 @@
 #include "report/page.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "report/cell.h"
 #include "report/escape.h"
 
 enum { MOST_GRAPHS = 10 };
+
+const char *const PAGE_TONES[] = {"plain", "good", "bad", "faint"};
 
 void page_element(GString *out, const char *tag, const char *css_class, const char *text) {
     if (css_class)
@@ -14,6 +17,19 @@ void page_element(GString *out, const char *tag, const char *css_class, const ch
         g_string_append_printf(out, "<%s>", tag);
     escape_html(out, text);
     g_string_append_printf(out, "</%s>", tag);
+}
+
+void page_heading(GString *out, const char *css_class, const char *text) {
+    g_string_append_printf(out, "<th scope=\"col\" class=\"%s\">", css_class);
+    page_element(out, "button", NULL, text);
+    g_string_append(out, "</th>");
+}
+
+void page_open_cell(GString *out, const char *css_class, double value) {
+    if (isfinite(value))
+        g_string_append_printf(out, "<td class=\"%s\" data-value=\"%g\">", css_class, value);
+    else
+        g_string_append_printf(out, "<td class=\"%s\">", css_class);
 }
 
 void page_begin(GString *out, const char *title) {
@@ -28,6 +44,11 @@ void page_begin(GString *out, const char *title) {
 
 void page_end(GString *out) {
     g_string_append_printf(out, "\n<script>\n%s</script>\n</body>\n</html>\n", (const char *)PAGE_JS);
+}
+
+void page_footnotes(GString *out, char *const *notes) {
+    for (; *notes; notes++)
+        page_element(out, "p", "footnote", *notes);
 }
 
 void page_filter(GString *out, gboolean has_changes) {
@@ -64,7 +85,7 @@ static void append_image(GString *out, const Graph *graph, const char *svg) {
     g_string_append_printf(out, "\" src=\"data:image/svg+xml;base64,%s\"></figure>", encoded);
 }
 
-void page_graphs(GString *out, const GPtrArray *graphs) {
+void page_graphs(GString *out, const GPtrArray *graphs, const char *command) {
     if (!graphs->len)
         return;
     g_string_append(out, "\n<h2>Graphs</h2>");
@@ -79,7 +100,6 @@ void page_graphs(GString *out, const GPtrArray *graphs) {
         append_image(out, chosen->pdata[i], documents[i]);
     guint more = graphs->len - chosen->len;
     if (more)
-        g_string_append_printf(out,
-                               "\n<p class=\"faint\"><code>clgauge plot</code> draws %u more graph%s.</p>",
-                               more, plural(more));
+        g_string_append_printf(out, "\n<p class=\"faint\"><code>%s</code> draws %u more graph%s.</p>",
+                               command, more, plural(more));
 }
