@@ -54,6 +54,19 @@ char *caption_device(const Table *table) {
                            table->labels[SIDE_HEAD]);
 }
 
+static void append_shards(GString *summary, const Run *run) {
+    enum { MOST_NAMED = 10 };
+    if (run->shard && run->shards > 1)
+        append_item(summary, "; ", "shard %u of %u", run->shard, run->shards);
+    const GArray *missing = run->missing_shards;
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    for (guint i = 0; i < MIN(missing->len, MOST_NAMED); i++)
+        append_item(numbers, ", ", "%u", g_array_index(missing, guint, i));
+    if (missing->len)
+        append_item(summary, "; ", "incomplete: missing shard%s %s%s of %u", plural(missing->len),
+                    numbers->str, missing->len > MOST_NAMED ? " and more" : "", run->shards);
+}
+
 char *caption_summary(const Table *table) {
     GString *summary = g_string_new(NULL);
     if (table->lines->len)
@@ -62,6 +75,7 @@ char *caption_summary(const Table *table) {
         append_case_counts(summary, table->findings);
     if (table->lines->len || run_has_base(table->run))
         append_fault_counts(summary, table->findings);
+    append_shards(summary, table->run);
     g_autofree char *mean = cell_ratio(table->mean_ratio, NAN, NAN);
     if (*mean)
         append_item(summary, "; ", "geometric mean %s", mean);

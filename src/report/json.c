@@ -100,9 +100,20 @@ static json_t *run_to_json(const Table *table) {
                      json_from_number(run->elapsed_s));
 }
 
+static void set_shards(json_t *report, const Run *run) {
+    json_t *missing = json_array();
+    for (guint i = 0; i < run->missing_shards->len; i++)
+        json_array_append_new(missing, json_integer(g_array_index(run->missing_shards, guint, i)));
+    json_object_update_new(report, json_pack("{s:o, s:I, s:o}", "shard",
+                                             run->shard ? json_integer(run->shard) : json_null(), "shards",
+                                             (json_int_t)run->shards, "missing_shards", missing));
+}
+
 void write_json(GString *out, const Table *table) {
     const Run *run = table->run;
     g_autoptr(json_t) report = run_to_json(table);
+    if (run->shards)
+        set_shards(report, run);
     for (Side side = table_first_side(table); side < SIDE_COUNT; side++)
         json_object_set_new(report, SIDE_NAMES[side], provenance_to_json(&run->sides[side]));
     json_t *rows = json_array();

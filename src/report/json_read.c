@@ -127,6 +127,16 @@ static RunKind kind_of(const json_t *report) {
                                                                                             : RUN_COMPARE;
 }
 
+static void read_shards(Run *run, const json_t *report) {
+    run->shard = (guint)json_get_integer(report, "shard");
+    run->shards = (guint)json_get_integer(report, "shards");
+    const json_t *missing = json_object_get(report, "missing_shards");
+    for (size_t i = 0; i < json_array_size(missing); i++) {
+        guint shard = (guint)json_integer_value(json_array_get(missing, i));
+        g_array_append_val(run->missing_shards, shard);
+    }
+}
+
 static Run *read_run(const json_t *report, GError **error) {
     const json_t *rows = json_object_get(report, "rows");
     const json_t *checks = json_object_get(report, "checks");
@@ -140,6 +150,7 @@ static Run *read_run(const json_t *report, GError **error) {
     run->started_at = copy_text(report, "started_at");
     run->version = copy_text(report, "version");
     run->host = copy_text(report, "host");
+    read_shards(run, report);
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (!read_provenance(&run->sides[side], json_object_get(report, SIDE_NAMES[side]), error))
             return NULL;
