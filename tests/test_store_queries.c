@@ -54,7 +54,6 @@ static void test_documented_queries(void) {
         "context|2.5\n",
         "1|scale|head|out-of-bounds|y|-1\n1|scale|head|crash||\n2|",
         "",
-        "",
     };
     g_autoptr(Sandbox) box = sandbox_new();
     g_autofree char *path = sandbox_path(box, "db");

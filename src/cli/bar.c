@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "report/escape.h"
 #include "support/clock.h"
 
 enum { WIDTH = 30 };
@@ -30,4 +31,15 @@ void bar_erase(void) {
     if (drawn_ns)
         (void)fputs("\r\033[K", stderr);
     drawn_ns = 0;
+}
+
+void bar_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GString) line = g_string_new(NULL);
+    escape_terminal(line, text);
+    bar_erase();
+    (void)fprintf(stderr, "%s\n", line->str);
 }

@@ -4,6 +4,7 @@ enum {
     PRINTS = GROUP_FORMAT | GROUP_OUTPUT,
     TIMES = GROUP_SUITE | GROUP_SHARD | GROUP_DEVICE | GROUP_TIMING | GROUP_COLD | GROUP_DEEP | GROUP_METRIC |
             GROUP_STORE | GROUP_STATUS,
+    WALKS = (TIMES & ~(GROUP_SHARD | GROUP_STATUS)) | GROUP_VERDICT | PRINTS,
 };
 
 const Command COMMANDS[] = {
@@ -28,6 +29,14 @@ const Command COMMANDS[] = {
      "Draw a stored run with gnuplot", "clgauge plot --output plots"},
     {"comment", command_comment, "[ID]", 0, 1, GROUP_STORE | GROUP_METRIC | GROUP_COMMENT,
      "Post or update the pull-request comment", "clgauge comment --dry-run"},
+    {"track", command_track, "[RANGE]", 0, 1, WALKS | GROUP_SHARD | GROUP_STATUS | GROUP_HISTORY,
+     "Measure each commit of a git range, paired with the one before", "clgauge track v1.0..main"},
+    {"history", command_history, "", 0, 0, GROUP_FILTER | GROUP_STORE | GROUP_METRIC | GROUP_HISTORY | PRINTS,
+     "Print what track stored: trends, steps and creeps",
+     "clgauge history --filter time_to_load --plots plots"},
+    {"bisect", command_bisect, "GOOD BAD", 2, 2, WALKS,
+     "Name the commit that made a row slower or a case fail",
+     "clgauge bisect v1.0 main --filter saxpy/default/Float32/1048576"},
     {"import", command_import, "FILE...", 1, G_MAXUINT, GROUP_STORE,
      "Merge other clgauge databases into this one", "clgauge import shards/*/clgauge.db"},
     {"prune", command_prune, "", 0, 0, GROUP_STORE | GROUP_PRUNE,

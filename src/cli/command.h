@@ -22,4 +22,4 @@ typedef struct {
 extern const Command COMMANDS[];
 
 CommandFunction command_devices, command_list, command_check, command_run, command_compare, command_report,
-    command_plot, command_comment, command_import, command_prune;
+    command_plot, command_comment, command_track, command_history, command_bisect, command_import, command_prune;

@@ -12,13 +12,13 @@ static const char *const FAIL_ON_NAMES[] = {"slower", "fault", "never", NULL};
 #define AT(field) offsetof(Options, field)
 
 const Option OPTIONS[] = {
-    {"suite", GROUP_SUITE, OPTION_LIST, AT(suites), "PATH",
+    {"suite", GROUP_SUITE_PATH, OPTION_LIST, AT(suites), "PATH",
      "A suite, or a folder of them, relative to the side's root; repeatable", .fallback = "bench"},
     {"suite-from", GROUP_VERDICT, OPTION_CHOICE, AT(suite_from), "SIDE", "Whose suite both sides use", "each",
      .choices = SUITE_FROM_NAMES},
     {"build", GROUP_PROGRAM, OPTION_TEXT, AT(build), "LINE",
      .help = "A shell line that builds PROGRAM, run once in each side's tree"},
-    {"filter", GROUP_SUITE, OPTION_LIST, AT(filters), "TEXT",
+    {"filter", GROUP_FILTER, OPTION_LIST, AT(filters), "TEXT",
      .help = "Only the row of that name, else those whose name contains it; repeatable"},
     {"shard", GROUP_SHARD, OPTION_TEXT, AT(shard), "I/N",
      .help = "Only the I-th of N parts of the rows, from 1"},

@@ -26,7 +26,9 @@ typedef struct {
 
 /* Options come in groups, and a command takes whole groups. */
 typedef enum {
-    GROUP_SUITE = 1 << 0,   /* which cases */
+    GROUP_FILTER = 1 << 22,
+    GROUP_SUITE_PATH = 1 << 0,
+    GROUP_SUITE = GROUP_SUITE_PATH | GROUP_FILTER, /* which cases */
     GROUP_DEVICE = 1 << 1,  /* where and for how long they may run */
     GROUP_TIMING = 1 << 2,  /* how they are timed */
     GROUP_VERDICT = 1 << 3, /* how two sides are judged */

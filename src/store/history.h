@@ -47,7 +47,8 @@ typedef struct {
 typedef struct {
     GPtrArray *commits; /* Commit: the line that was followed last, oldest first */
     GPtrArray *trails;  /* Trail: those with a link on the line */
-    int last_tracked;   /* the newest position with a link of any row and device; else NO_BASE */
+    /* The oldest and the newest position with a link of any row and device; else NO_BASE. */
+    int first_tracked, last_tracked;
     GHashTable *machines;
     GStringChunk *notes;
 } History;

@@ -1,0 +1,167 @@
+#include "history/lab.h"
+
+#include <string.h>
+
+#include "measure/measure.h"
+#include "measure/time_to_load.h"
+#include "support/error.h"
+#include "support/random.h"
+#include "worker/worker.h"
+
+enum { KEPT_SURVEYS = 6 };
+
+static json_t *describe_device(const Request *request, GError **error) {
+    Setup setup = {.sides[SIDE_HEAD].device = request->sides[SIDE_HEAD].device,
+                   .timeout_s = request->timeout_s};
+    g_autoptr(Worker) worker = worker_start(&setup, SIDE_HEAD, error);
+    return worker ? worker_ask(worker, json_pack("{s:s}", "op", "open"), error) : NULL;
+}
+
+/* PoCL puts the names of its driver and of LLVM's target before the processor's, and both change with its
+ * version: "pthread-haswell-AMD EPYC" became "cpu-znver3-AMD EPYC". */
+static char *hardware_of(const char *device) {
+    g_autoptr(GRegex) prefix = g_regex_new("^(pthread|cpu)-([a-z0-9_]+-)*", 0, 0, NULL);
+    return g_regex_replace_literal(prefix, device, -1, 0, "", 0, NULL);
+}
+
+static gboolean find_device(Lab *lab, GError **error) {
+    lab->device = describe_device(&lab->request, error);
+    if (!lab->device)
+        return FALSE;
+    const char *name = json_get_text(lab->device, "name");
+    name = name ? name : "unnamed device";
+    lab->hardware = hardware_of(name);
+    lab->origin = (Origin){name, lab->hardware, lab->request.metric,
+                           (Machine){(char *)g_get_host_name(), (char *)json_get_text(lab->device, "runtime"),
+                                     (char *)json_get_text(lab->device, "driver")}};
+    return TRUE;
+}
+
+/* The first of these that has a suite: the oldest commit if it was asked for, the newest, the working tree.
+ */
+static gboolean find_lender(Lab *lab, const char *oldest, const char *newest, GError **error) {
+    const char *const commits[] = {oldest, newest, NULL};
+    for (size_t i = lab->request.suite_from == SUITE_FROM_BASE ? 0 : 1; i < G_N_ELEMENTS(commits); i++) {
+        g_autoptr(Tree) tree = commits[i] ? tree_open(commits[i], error) : tree_open_working(error);
+        if (!tree)
+            return FALSE;
+        if (suite_exists(&(SuiteSource){tree->root, tree->root, lab->request.suites})) {
+            lab->order.lender = lab->lender = g_steal_pointer(&tree);
+            return TRUE;
+        }
+    }
+    return fail(error,
+                "no suite at \"%s\" in commit %.7s, nor in the working tree. Name a .lua file or a folder of "
+                "them with --suite, relative to the repository's top",
+                lab->request.suites[0], newest);
+}
+
+Lab *lab_new(const Request *request, Store *store, const char *oldest, const char *newest,
+             gboolean with_checks, GError **error) {
+    g_autoptr(Lab) lab = g_new0(Lab, 1);
+    lab->request = *request;
+    lab->store = store;
+    lab->order = (SurveyOrder){.suites = request->suites,
+                               .always_borrows = request->suite_from != SUITE_FROM_EACH,
+                               .with_checks = with_checks,
+                               .with_cold = request->cold};
+    if (!find_lender(lab, oldest, newest, error) || !find_device(lab, error))
+        return NULL;
+    lab->newest = survey_new(newest, &lab->order, error);
+    return lab->newest ? g_steal_pointer(&lab) : NULL;
+}
+
+void lab_free(Lab *lab) {
+    g_queue_clear_full(&lab->surveys, (GDestroyNotify)survey_unref);
+    g_clear_pointer(&lab->newest, survey_unref);
+    g_clear_pointer(&lab->lender, tree_free);
+    json_decref(lab->device);
+    g_free(lab->hardware);
+    g_free(lab);
+}
+
+static int differs_in_commit(gconstpointer survey, gconstpointer commit) {
+    return strcmp(((const Survey *)survey)->tree->commit, commit);
+}
+
+Survey *lab_survey(Lab *lab, const char *commit, GError **error) {
+    if (!differs_in_commit(lab->newest, commit))
+        return survey_ref(lab->newest);
+    const GList *kept = g_queue_find_custom(&lab->surveys, commit, differs_in_commit);
+    Survey *survey = kept ? kept->data : survey_new(commit, &lab->order, error);
+    if (!survey)
+        return NULL;
+    g_queue_remove(&lab->surveys, survey);
+    g_queue_push_head(&lab->surveys, survey);
+    if (lab->surveys.length > KEPT_SURVEYS)
+        survey_unref(g_queue_pop_tail(&lab->surveys));
+    return survey_ref(survey);
+}
+
+/* Dealt by name, so that a row stays in its shard while others come and go. */
+static gboolean is_in_shard(const Lab *lab, const char *name) {
+    return !lab->request.shards || random_seed_for(0, name) % lab->request.shards == lab->request.shard;
+}
+
+/* The newest commit decides whether a filter is a whole name, so that it means the same all along. */
+gboolean lab_passes_filters(const Lab *lab, const char *row) {
+    for (const char *const *filter = lab->request.filters; filter && *filter; filter++)
+        if (survey_find(lab->newest, *filter) ? g_str_equal(row, *filter) : strstr(row, *filter) != NULL)
+            return TRUE;
+    return !lab->request.filters;
+}
+
+gboolean lab_wants_unit(const Lab *lab, const Unit *unit) {
+    gboolean passes = lab_passes_filters(lab, unit->name);
+    for (const char *const *filter = lab->request.filters; !passes && *filter; filter++) {
+        const Unit *named = survey_find(lab->newest, *filter);
+        passes = named && g_str_equal(named->name, unit->name);
+    }
+    return passes && is_in_shard(lab, unit->name);
+}
+
+gboolean lab_wants(const Lab *lab, const char *row) {
+    const Unit *unit = survey_find(lab->newest, row);
+    if (!lab->request.cold && g_str_equal(row, TIME_TO_LOAD_COLD))
+        return FALSE;
+    return lab_wants_unit(lab, unit ? unit : &(Unit){.name = row});
+}
+
+/* A failure is the commit's own if the device and the disk still work. */
+static void blame(const Lab *lab, GError *failure, GError **error) {
+    g_autoptr(json_t) device = describe_device(&lab->request, NULL);
+    g_autoptr(Scratch) scratch = scratch_new(NULL);
+    g_set_error_literal(error, CLGAUGE_ERROR, device && scratch ? ERROR_BUILD : ERROR_GENERAL,
+                        failure->message);
+}
+
+/* A command's name by itself would choose its process alone. */
+static char **filters_for(const Survey *survey, const char *const *names) {
+    g_autoptr(GStrvBuilder) filters = g_strv_builder_new();
+    for (; *names; names++) {
+        const Unit *unit = survey_find(survey, *names);
+        g_autofree char *parts = unit && unit->kind == UNIT_COMMAND ? g_strconcat(*names, "/", NULL) : NULL;
+        g_strv_builder_add_many(filters, *names, parts, NULL);
+    }
+    return g_strv_builder_end(filters);
+}
+
+Run *lab_run(Lab *lab, const Survey *base, const Survey *head, const char *const *names, gboolean timed,
+             GError **error) {
+    Request request = lab->request;
+    request.kind = !timed ? RUN_CHECK : base ? RUN_COMPARE : RUN_PLAIN;
+    g_auto(GStrv) filters = filters_for(head, names);
+    request.filters = (const char *const *)filters;
+    request.shard = request.shards = 0;
+    lab->request.seed = (guint32)random_at(request.seed, 0);
+    const Survey *surveys[] = {base, head};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        request.sides[side].tree = surveys[side] ? surveys[side]->tree : NULL;
+        request.sides[side].suite_tree = surveys[side] ? surveys[side]->suite_tree : NULL;
+    }
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Run) run = measure_request(&request, &failure);
+    if (!run)
+        blame(lab, failure, error);
+    return run && (!timed || store_save(lab->store, run, error)) ? g_steal_pointer(&run) : NULL;
+}

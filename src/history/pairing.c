@@ -1,0 +1,90 @@
+#include "history/pairing.h"
+
+#include "support/error.h"
+
+static GPtrArray *outcomes_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+}
+
+Outcome *pairing_find(const GPtrArray *outcomes, const char *name) {
+    for (guint i = 0; i < outcomes->len; i++)
+        if (g_str_equal(((const Outcome *)outcomes->pdata[i])->name, name))
+            return outcomes->pdata[i];
+    return NULL;
+}
+
+LinkRecord pairing_record(const Outcome *outcome, const char *commit, const char *base) {
+    return (LinkRecord){outcome->name,
+                        commit,
+                        base,
+                        outcome->kind,
+                        {outcome->figures[METRIC_DEVICE], outcome->figures[METRIC_WALL]},
+                        outcome->note,
+                        outcome->run_id};
+}
+
+/* A mistake in one case's Lua stops the whole run, so then each unit is tried by itself. */
+static gboolean run_once(Lab *lab, const Survey *base, const Survey *head, const char *const *names,
+                         GPtrArray *outcomes, GError **error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Run) run = lab_run(lab, base, head, names, TRUE, &failure);
+    for (guint i = 0; run && i < run->rows->len; i++) {
+        const Row *row = run->rows->pdata[i];
+        const Unit *unit = survey_find(head, row->name);
+        if (unit && g_strv_contains(names, unit->name))
+            g_ptr_array_add(outcomes, outcome_new(run, row));
+    }
+    if (run)
+        return TRUE;
+    if (!g_error_matches(failure, CLGAUGE_ERROR, ERROR_BUILD)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    if (!names[1])
+        g_ptr_array_add(outcomes, outcome_failed(names[0], failure->message));
+    for (guint i = 0; names[1] && names[i]; i++)
+        if (!run_once(lab, base, head, (const char *const[]){names[i], NULL}, outcomes, error))
+            return FALSE;
+    return TRUE;
+}
+
+/* The units of the rows that are still open, ending with NULL. */
+static GPtrArray *open_units(const Lab *lab, const Survey *head, const GPtrArray *outcomes) {
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = outcomes->pdata[i];
+        const Unit *unit = survey_find(head, outcome->name);
+        if (unit && outcome_is_open(outcome, lab->request.metric) &&
+            !g_ptr_array_find(names, unit->name, NULL))
+            g_ptr_array_add(names, (gpointer)unit->name);
+    }
+    g_ptr_array_add(names, NULL);
+    return names;
+}
+
+/* One comparison in a hundred shows a false change, and a history has hundreds. */
+static gboolean confirm(Lab *lab, const Survey *base, const Survey *head, GPtrArray *outcomes,
+                        GError **error) {
+    for (;;) {
+        g_autoptr(GPtrArray) names = open_units(lab, head, outcomes);
+        g_autoptr(GPtrArray) again = outcomes_new();
+        if (!names->pdata[0])
+            return TRUE;
+        if (!run_once(lab, base, head, (const char *const *)names->pdata, again, error))
+            return FALSE;
+        for (guint i = 0; i < outcomes->len; i++) {
+            Outcome *outcome = outcomes->pdata[i];
+            const Outcome *other = pairing_find(again, outcome->name);
+            if (outcome_is_open(outcome, lab->request.metric))
+                outcome_add(outcome, other ? other : &(Outcome){.kind = LINK_UNTIMED});
+        }
+    }
+}
+
+GPtrArray *pairing_measure(Lab *lab, const Survey *base, const Survey *head, const char *const *names,
+                           Rigour rigour, GError **error) {
+    g_autoptr(GPtrArray) outcomes = outcomes_new();
+    gboolean done = run_once(lab, base, head, names, outcomes, error) &&
+                    (rigour == PAIR_ONCE || confirm(lab, base, head, outcomes, error));
+    return done ? g_steal_pointer(&outcomes) : NULL;
+}

@@ -1,0 +1,22 @@
+/* Tracks a range of commits: links each row at each commit to the last one where it ran, then ties the
+ * stretches without a step to their anchors. What is stored already is not measured again. */
+#pragma once
+
+#include "history/range.h"
+#include "measure/request.h"
+#include "store/store.h"
+
+typedef struct {
+    const Commit *commit;
+    const Commit *anchor; /* where it was paired with one; else NULL */
+    guint number, total;  /* of the commit, or of the anchor pair */
+    Metric metric;
+    const GPtrArray *outcomes; /* Outcome */
+} TrackNews;
+
+/* Hears of each commit that was measured. */
+typedef void TrackListener(const TrackNews *news);
+
+/* The request gives the settings. `last_fails` tells whether a row fails at the range's last commit. */
+gboolean track_range(const Request *request, Store *store, const Range *range, TrackListener *listen,
+                     gboolean *last_fails, GError **error);

@@ -1,0 +1,206 @@
+#include "history/walk.h"
+
+#include "history/roster.h"
+
+/* Unchanged links cost nothing to make again, so they wait for the next transaction. */
+enum { MOST_PENDING = 20000 };
+
+typedef struct {
+    Lab *lab;
+    const Span *span;
+    Roster *roster;
+    Survey *survey; /* of this commit, or of an earlier one that differs in nothing that matters */
+    int position;
+} Walk;
+
+typedef enum { NEED_NOTHING, NEED_PAIR, NEED_OWN_RUN } Need;
+
+/* A unit to measure at this commit. */
+typedef struct {
+    const char *name;
+    int base;
+} Task;
+
+static const Commit *commit_of(const Walk *walk, int position) {
+    return commit_at(walk->roster->history->commits, position);
+}
+
+static Survey *survey_at(const Walk *walk, int position, GError **error) {
+    return lab_survey(walk->lab, commit_of(walk, position)->hash, error);
+}
+
+static gboolean is_open(const Walk *walk, const RowState *row) {
+    return row->last != walk->position && row->last != NO_BASE && row->verdict != VERDICT_REMOVED;
+}
+
+static void repeat_link(const Walk *walk, RowState *row) {
+    if (row->good == row->last)
+        roster_add_unchanged(walk->roster, row);
+    else
+        roster_add_untimed(walk->roster, row, row->verdict, row->note);
+}
+
+/* Links the unit's row without measuring where that can be done. */
+static gboolean assess(const Walk *walk, RowState *row, Need *need, GError **error) {
+    *need = NEED_OWN_RUN;
+    g_autoptr(Survey) good = row->good == NO_BASE ? NULL : survey_at(walk, row->good, error);
+    if (row->good != NO_BASE && !good)
+        return FALSE;
+    if (good && survey_same_work(good, walk->survey, row->name)) {
+        roster_add_unchanged(walk->roster, row);
+        *need = NEED_NOTHING;
+        return TRUE;
+    }
+    const Unit *before = good ? survey_find(good, row->name) : NULL;
+    if (before && !before->problem)
+        *need = NEED_PAIR;
+    if (row->last == row->good || !is_open(walk, row))
+        return TRUE;
+    g_autoptr(Survey) broken = survey_at(walk, row->last, error);
+    if (broken && survey_same_outcome(broken, walk->survey, row->name)) {
+        repeat_link(walk, row);
+        *need = NEED_NOTHING;
+    }
+    return broken != NULL;
+}
+
+static gboolean list_tasks(const Walk *walk, GArray *tasks, GError **error) {
+    for (guint i = 0; i < walk->survey->units->len; i++) {
+        const Unit *unit = walk->survey->units->pdata[i];
+        RowState *row = lab_wants_unit(walk->lab, unit) ? roster_row(walk->roster, unit->name) : NULL;
+        if (!row || row->last == walk->position)
+            continue;
+        Need need = NEED_NOTHING;
+        if (unit->problem)
+            roster_add_untimed(walk->roster, row, VERDICT_FAILED, unit->problem);
+        else if (!assess(walk, row, &need, error))
+            return FALSE;
+        Task task = {unit->name, need == NEED_PAIR ? row->good : NO_BASE};
+        if (need != NEED_NOTHING)
+            g_array_append_val(tasks, task);
+    }
+    return TRUE;
+}
+
+/* Takes the tasks that share the first one's base. Their names end with NULL. */
+static GPtrArray *take_batch(GArray *tasks, int *base) {
+    GPtrArray *names = g_ptr_array_new();
+    *base = g_array_index(tasks, Task, 0).base;
+    for (guint i = tasks->len; i-- > 0;) {
+        if (g_array_index(tasks, Task, i).base != *base)
+            continue;
+        g_ptr_array_add(names, (gpointer)g_array_index(tasks, Task, i).name);
+        g_array_remove_index(tasks, i);
+    }
+    g_ptr_array_add(names, NULL);
+    return names;
+}
+
+static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
+    int position = NO_BASE;
+    g_autoptr(GPtrArray) names = take_batch(tasks, &position);
+    g_autoptr(Survey) base = position == NO_BASE ? NULL : survey_at(walk, position, error);
+    g_autoptr(Survey) head = base || position == NO_BASE ? survey_at(walk, walk->position, error) : NULL;
+    g_autoptr(GPtrArray) outcomes =
+        head ? pairing_measure(walk->lab, base, head, (const char *const *)names->pdata, PAIR_CONFIRMED, error)
+             : NULL;
+    if (!outcomes)
+        return FALSE;
+    for (guint i = outcomes->len; i-- > 0;) {
+        const Outcome *outcome = outcomes->pdata[i];
+        const Unit *unit = survey_find(walk->survey, outcome->name);
+        if (!base || !unit || !outcome->needs_own_run) {
+            roster_add(walk->roster, outcome);
+            continue;
+        }
+        Task again = {unit->name, NO_BASE};
+        g_array_append_val(tasks, again);
+        g_ptr_array_remove_index(outcomes, i);
+    }
+    const Span *span = walk->span;
+    guint total = (guint)(span->last - span->first + 1);
+    span->listen(&(TrackNews){commit_of(walk, walk->position), NULL,
+                              MIN((guint)(walk->position - span->first + 1), total), total, walk->lab->request.metric, outcomes});
+    return TRUE;
+}
+
+/* Rows that the commit has no unit for, and those of a command that its run did not give. */
+static void link_the_rest(const Walk *walk) {
+    for (guint i = 0; i < walk->roster->rows->len; i++) {
+        RowState *row = walk->roster->rows->pdata[i];
+        if (!is_open(walk, row))
+            continue;
+        const Unit *unit = survey_find(walk->survey, row->name);
+        const RowState *owner = unit ? roster_row(walk->roster, unit->name) : NULL;
+        if (walk->survey->problem)
+            roster_add_untimed(walk->roster, row, VERDICT_FAILED, walk->survey->problem);
+        else if (owner && owner->good != walk->position)
+            roster_add_untimed(walk->roster, row, owner->verdict, owner->note);
+        else if (owner && owner->kind == LINK_UNCHANGED)
+            roster_add_unchanged(walk->roster, row);
+        else
+            roster_add_untimed(walk->roster, row, VERDICT_REMOVED, NULL);
+    }
+}
+
+/* Whether the commit differs from the one just walked in nothing that a row depends on. */
+static gboolean find_quiet(const Walk *walk, int position, gboolean *quiet, GError **error) {
+    *quiet = FALSE;
+    if (!walk->survey || position != walk->position + 1)
+        return TRUE;
+    g_autoptr(GArray) touches =
+        log_touches(commit_of(walk, walk->position)->hash, commit_of(walk, position)->hash, error);
+    *quiet = touches && !survey_is_touched(walk->survey, touches);
+    return touches != NULL;
+}
+
+static gboolean visit(Walk *walk, int position, GError **error) {
+    gboolean quiet = FALSE;
+    if (!find_quiet(walk, position, &quiet, error))
+        return FALSE;
+    walk->position = position;
+    roster_advance(walk->roster, position);
+    if (quiet) {
+        for (guint i = 0; i < walk->roster->rows->len; i++)
+            if (is_open(walk, walk->roster->rows->pdata[i]))
+                repeat_link(walk, walk->roster->rows->pdata[i]);
+        return walk->roster->pending->len < MOST_PENDING || roster_store(walk->roster, error);
+    }
+    g_clear_pointer(&walk->survey, survey_unref);
+    walk->survey = survey_at(walk, position, error);
+    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
+    if (!walk->survey || !list_tasks(walk, tasks, error))
+        return FALSE;
+    gboolean measures = tasks->len > 0;
+    while (tasks->len)
+        if (!measure_batch(walk, tasks, error))
+            return FALSE;
+    link_the_rest(walk);
+    return !measures || roster_store(walk->roster, error);
+}
+
+/* The first commit after the span that was tracked before it, and so has to be joined to it; or NO_BASE. */
+static int find_sequel(const Roster *roster) {
+    int sequel = NO_BASE;
+    for (guint i = 0; i < roster->rows->len; i++) {
+        const RowState *row = roster->rows->pdata[i];
+        const Link *next =
+            row->stored && row->next < row->stored->len ? &g_array_index(row->stored, Link, row->next) : NULL;
+        if (next && next->base != row->good && (sequel == NO_BASE || next->position < sequel))
+            sequel = next->position;
+    }
+    return sequel;
+}
+
+gboolean walk_span(Lab *lab, const History *history, const Span *span, GError **error) {
+    g_autoptr(Roster) roster = roster_new(lab, history);
+    Walk walk = {lab, span, roster, NULL, NO_BASE};
+    gboolean ok = TRUE;
+    for (int position = span->first; ok && position <= span->last; position++)
+        ok = visit(&walk, position, error);
+    int sequel = ok ? find_sequel(roster) : NO_BASE;
+    if (sequel != NO_BASE)
+        ok = visit(&walk, sequel, error);
+    g_clear_pointer(&walk.survey, survey_unref);
+    return ok && roster_store(roster, error);
+}
