@@ -26,7 +26,7 @@ Tally *record_kernel(cl_kernel kernel, int64_t now_ns);
 JournalDevice *record_device(cl_device_id device);
 
 /* queues.c: marks the queue's device as used. */
-void queues_note_use(cl_command_queue queue);
+void queues_note_use(cl_command_queue handle);
 
 /* pending.c: commands whose times are yet to be read. No call waits for a command, or for another thread. */
 typedef struct {
