@@ -1,4 +1,5 @@
 /* command{}, programs after "--", and sides that differ in their settings. */
+#include "support/lies.h"
 #include "support/project.h"
 
 #define HOST BINARY_DIR "/tests/host"
@@ -222,6 +223,28 @@ static void test_labels(void) {
     sandbox_expect(box, 1, "grep -r secret results");
 }
 
+static void test_fault_of_one_runtime(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    if (!sandbox_lie(box, ""))
+        return;
+    sandbox_write(box, "bench/a.lua",
+                  "check { name = 'local', case = function()\n"
+                  "  local k = kernel({ source = 'kernel void k(local int *t) {}' }, 'k')\n"
+                  "  launch(k, { range = 1 }, local_memory(64))\n"
+                  "  expect_local_memory(k, 64)\n"
+                  "  known_fault('local-memory-size', { device = 'OpenCL', reason = 'it reports 0' })\n"
+                  "end }");
+    sandbox_expect(box, 0, "clgauge compare --head-env LIES=no-local-size");
+    assert_contains(box->out, "Known faults:\n  local\n");
+    sandbox_expect(box, 0, "clgauge check --format json");
+    if (!g_str_equal(json_get_text(sandbox_check(box, "local", NULL), "status"), "passed")) {
+        g_test_skip("this runtime has the fault itself");
+        return;
+    }
+    sandbox_expect(box, 0, "clgauge compare --base-env LIES=no-local-size");
+    assert_contains(box->out, "Fixed:\n  local\n    was: local-memory-size");
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/command/revisions", test_revisions);
@@ -235,5 +258,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/command/surroundings", test_surroundings);
     g_test_add_func("/command/side-settings", test_side_settings);
     g_test_add_func("/command/labels", test_labels);
+    g_test_add_func("/command/fault-of-one-runtime", test_fault_of_one_runtime);
     return g_test_run();
 }

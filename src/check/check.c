@@ -98,7 +98,8 @@ CheckChange check_change(const Check *base, const Check *head) {
         return !base_failed || has_new_fault(base, head) ? CHANGE_NEWLY_FAILS : CHANGE_STILL_FAILS;
     if (has_status(head, STATUS_SKIPPED))
         return base && base->status != STATUS_SKIPPED ? CHANGE_NEWLY_SKIPPED : CHANGE_NONE;
-    return base_failed && has_status(head, STATUS_PASSED) ? CHANGE_FIXED : CHANGE_NONE;
+    return (base_failed || has_status(base, STATUS_KNOWN)) && has_status(head, STATUS_PASSED) ? CHANGE_FIXED
+                                                                                              : CHANGE_NONE;
 }
 
 static char *message_opening(const Check *check) {

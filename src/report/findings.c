@@ -67,7 +67,7 @@ char *findings_name_faults(const Check *check) {
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < check->faults->len; i++) {
         const Fault *fault = check->faults->pdata[i];
-        if (fault->standing == STANDING_OPEN)
+        if (fault->standing == (check->status == STATUS_KNOWN ? STANDING_KNOWN : STANDING_OPEN))
             name_fault(names, ", ", fault);
     }
     return g_string_free(names, FALSE);

@@ -41,5 +41,6 @@ typedef struct {
 Findings *findings_new(const Run *run);
 void findings_free(Findings *findings);
 
-/* "out-of-bounds in y, unwritten in z": a check's open faults. The caller frees it. */
+/* "out-of-bounds in y, unwritten in z": the open or known faults that give the status. The caller frees it.
+ */
 char *findings_name_faults(const Check *check);
