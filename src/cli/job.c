@@ -69,6 +69,7 @@ gboolean job_request(const Options *options, RunKind kind, const Tree *base, con
     *request = (Request){.kind = kind,
                          .suites = (const char *const *)options->suites,
                          .suite_from = (SuiteFrom)options->suite_from,
+                         .axes = (const char *const *)options->axes,
                          .program = (const char *const *)options->program,
                          .build = options->build,
                          .filters = (const char *const *)options->filters,

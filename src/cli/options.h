@@ -20,6 +20,8 @@ typedef struct {
     char *build;
     char **program; /* what follows "--", for a command that takes a program; else NULL */
     double keep;
+    char **axes, **defines;
+    gboolean workflow;
     char *plots;
     char **arguments; /* never NULL */
 } Options;
@@ -42,6 +44,7 @@ typedef enum {
     GROUP_COLD = 1 << 11,
     GROUP_SHARD = 1 << 12,
     GROUP_COMMENT = 1 << 13,
+    GROUP_INIT = 1 << 27,
     GROUP_PROGRAM = 1 << 20, /* "-- PROGRAM ARGS..." in place of a suite */
     GROUP_PRUNE = 1 << 23,
     GROUP_HISTORY = 1 << 21,

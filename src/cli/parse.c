@@ -110,6 +110,8 @@ static gboolean check_program(const Options *options, GError **error) {
                                               "command{} has its own `build`");
     if (!options->program[0] || !*options->program[0])
         return fail(error, "name a program after --, as in: clgauge run -- ./app --fast");
+    if (options->axes)
+        return fail(error, "a program after -- has no axes; leave out --axis, or declare a command{}");
     return !options->suites ||
            fail(error, "a program after -- takes the place of a suite; leave out --suite");
 }

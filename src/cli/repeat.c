@@ -92,6 +92,8 @@ static char *repeat_command(const Check *check, const Options *options, const Re
     for (char **suite = options->suites; *suite; suite++)
         if (options->suites[1] || !g_str_equal(*suite, "bench"))
             add_option(line, "--suite", *suite);
+    for (char **axis = options->axes; axis && *axis; axis++)
+        add_option(line, "--axis", *axis);
     add_option(line, "--device", options->device);
     if (options->deep)
         add_word(line, "--deep");

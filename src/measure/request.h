@@ -21,6 +21,7 @@ typedef struct {
     SideRequest sides[SIDE_COUNT];
     const char *const *suites;
     SuiteFrom suite_from;
+    const char *const *axes;    /* NAME=V1,V2 texts that replace the values of axes; or NULL */
     const char *const *program; /* with its arguments, in place of the suites; or NULL */
     const char *build;          /* the shell line that builds it, or NULL */
     const char *const *filters; /* NULL: all */

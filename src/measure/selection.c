@@ -80,16 +80,18 @@ static gboolean load_suites(Selection *selection, const Request *request, GError
         if (!asked->tree)
             continue;
         SideSetup *setup = &selection->setup.sides[side];
-        *setup = (SideSetup){source_for(request, side), asked->options, asked->device, asked->environment};
+        *setup = (SideSetup){source_for(request, side), asked->options, asked->device, asked->environment,
+                             request->axes};
         if (request->program)
             continue;
-        selection->suites[side] = suite_load(&setup->source, error);
+        selection->suites[side] = suite_load_with_axes(&setup->source, request->axes, error);
         if (!selection->suites[side]) {
             name_side(request, side, error);
             return FALSE;
         }
     }
-    return TRUE;
+    return request->program ||
+           suite_check_axes(selection->suites[SIDE_HEAD], selection->suites[SIDE_BASE], error);
 }
 
 static gboolean is_benchmark(const Suite *suite, const char *name) {

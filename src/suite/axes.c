@@ -1,6 +1,7 @@
 #include "suite/axes.h"
 
 #include "suite/limits.h"
+#include "suite/overrides.h"
 #include "suite/reading.h"
 
 /* The copy is a list of axes, each a table with these entries. */
@@ -23,7 +24,7 @@ static void push_label(lua_State *L, const char *axis) {
 }
 
 /* Fills the copy on top of the stack from the list at `list`, and returns the list's length. */
-static size_t copy_values(lua_State *L, int list, const char *name) {
+static size_t copy_values(lua_State *L, int list, const char *name, Overrides *overrides) {
     int copy = lua_gettop(L);
     size_t count = read_list(L, list, script_format(L, "axis '%s'", name));
     if (count == 0)
@@ -39,6 +40,8 @@ static size_t copy_values(lua_State *L, int list, const char *name) {
         lua_rawseti(L, copy + 2, i);
         lua_rawseti(L, copy + 1, i);
     }
+    overrides_apply(L, overrides, name, push_label);
+    count = lua_rawlen(L, -1);
     lua_rawseti(L, copy, AXIS_LABELS);
     lua_rawseti(L, copy, AXIS_VALUES);
     return count;
@@ -57,7 +60,7 @@ static const char *push_only_entry(lua_State *L, lua_Integer position) {
     return lua_tostring(L, -2);
 }
 
-size_t axes_read(lua_State *L, int index) {
+size_t axes_read(lua_State *L, int index, Overrides *overrides) {
     index = lua_absindex(L, index);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     if (lua_istable(L, index) && *read_keys(L, index))
@@ -81,7 +84,7 @@ size_t axes_read(lua_State *L, int index) {
         lua_rawseti(L, -2, AXIS_NAME);
         lua_pushinteger(L, (lua_Integer)combinations);
         lua_rawseti(L, -2, AXIS_STRIDE);
-        combinations *= copy_values(L, list, name);
+        combinations *= copy_values(L, list, name, overrides);
         if (combinations > LIMIT_CASES)
             script_fail(L, "the axes make more than the limit of %d cases; use fewer values", LIMIT_CASES);
         lua_rawseti(L, copy, position);

@@ -6,7 +6,7 @@
 
 /* Checks the axes (or nil) at `index`, pushes a copy for the calls below, and returns how many combinations
  * there are. */
-size_t axes_read(lua_State *L, int index);
+size_t axes_read(lua_State *L, int index, Overrides *overrides);
 /* Pushes `name` and the combination's values, joined by "/". */
 void axes_push_name(lua_State *L, int axes, const char *name, size_t combination);
 /* Pushes the table from each axis's name to its value. */

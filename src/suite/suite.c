@@ -5,6 +5,7 @@
 #include "suite/library.h"
 #include "suite/limits.h"
 #include "suite/loader.h"
+#include "suite/overrides.h"
 #include "suite/reading.h"
 #include "suite/values.h"
 #include "support/error.h"
@@ -30,6 +31,7 @@ struct Suite {
     Script *script;
     Loader *loader;
     Programs *programs;
+    Overrides *overrides;
     GPtrArray *files;
     GPtrArray *declarations;
     GPtrArray *cases, *commands;
@@ -109,7 +111,7 @@ static int declare(lua_State *L) {
         read_case_fields(L, declaration, call);
     declaration->function = luaL_ref(L, LUA_REGISTRYINDEX);
     read_field(L, 1, "axes");
-    size_t combinations = axes_read(L, -1);
+    size_t combinations = axes_read(L, -1, suite->overrides);
     for (size_t i = 0; i < combinations; i++) {
         axes_push_name(L, -1, name, i);
         add_case(L, suite, read_name(L, -1, "a case's name with its axis values"),
@@ -161,11 +163,20 @@ gboolean suite_exists(const SuiteSource *source) {
     return files->len > 0;
 }
 
+gboolean suite_check_axes(const Suite *suite, const Suite *other, GError **error) {
+    return overrides_check(suite->overrides, other ? other->overrides : NULL, error);
+}
+
 Suite *suite_load(const SuiteSource *source, GError **error) {
+    return suite_load_with_axes(source, NULL, error);
+}
+
+Suite *suite_load_with_axes(const SuiteSource *source, const char *const *axes, GError **error) {
     g_autoptr(Suite) suite = g_new(Suite, 1);
     *suite = (Suite){.script = script_new(),
                      .loader = loader_new(source),
                      .programs = programs_new(source->root),
+                     .overrides = overrides_new(axes),
                      .files = files_find(source),
                      .declarations = g_ptr_array_new_with_free_func(declaration_free),
                      .cases = g_ptr_array_new_with_free_func(case_free),
@@ -186,6 +197,7 @@ void suite_free(Suite *suite) {
     script_free(suite->script);
     loader_free(suite->loader);
     programs_free(suite->programs);
+    overrides_free(suite->overrides);
     g_ptr_array_unref(suite->files);
     g_ptr_array_unref(suite->declarations);
     g_ptr_array_unref(suite->cases);
@@ -281,5 +293,5 @@ Plan *suite_plan(Suite *suite, const char *name, GError **error) {
 }
 
 char *suite_digest(const Suite *suite) {
-    return loader_digest(suite->loader);
+    return overrides_extend_digest(suite->overrides, loader_digest(suite->loader));
 }

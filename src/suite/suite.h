@@ -5,6 +5,7 @@
 #include "suite/plan.h"
 
 typedef struct Suite Suite;
+typedef struct Overrides Overrides;
 
 typedef struct {
     const char *root;         /* absolute: the side's tree, in which kernel() and read() find their files */
@@ -17,6 +18,10 @@ gboolean suite_exists(const SuiteSource *source);
 
 /* Runs the top level of each file. Paths that do not exist are passed over: the other side may have them. */
 Suite *suite_load(const SuiteSource *source, GError **error);
+/* The same, with the values of some axes replaced. `axes` holds NAME=V1,V2 texts, or is NULL. */
+Suite *suite_load_with_axes(const SuiteSource *source, const char *const *axes, GError **error);
+/* Refuses a name or value among those `axes` that neither suite took. `other` may be NULL. */
+gboolean suite_check_axes(const Suite *suite, const Suite *other, GError **error);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 

@@ -58,7 +58,9 @@ static Suite *load_suite(const json_t *setup, GError **error) {
     g_auto(GStrv) paths = g_new0(char *, json_array_size(list) + 1);
     for (size_t i = 0; i < json_array_size(list); i++)
         paths[i] = protocol_to_path(json_array_get(list, i));
-    return suite_load(&(SuiteSource){root, suite_root, (const char *const *)paths}, error);
+    g_auto(GStrv) axes = json_get_strv(setup, "axes");
+    return suite_load_with_axes(&(SuiteSource){root, suite_root, (const char *const *)paths},
+                                (const char *const *)axes, error);
 }
 
 void session_turn_to(Session *session, const char *name) {

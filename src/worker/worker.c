@@ -43,8 +43,11 @@ static json_t *side_to_json(const SideSetup *side) {
     json_t *paths = json_array();
     for (const char *const *path = side->source.paths; *path; path++)
         json_array_append_new(paths, protocol_from_path(*path));
-    return json_pack("{s:o, s:o, s:o, s:o}", "root", protocol_from_path(side->source.root), "suite_root",
-                     protocol_from_path(side->source.suite_root), "paths", paths, "options",
+    json_t *axes = json_array();
+    for (const char *const *axis = side->axes; axis && *axis; axis++)
+        json_array_append_new(axes, json_from_text(*axis));
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "axes", axes, "root", protocol_from_path(side->source.root),
+                     "suite_root", protocol_from_path(side->source.suite_root), "paths", paths, "options",
                      json_from_text(side->options));
 }
 

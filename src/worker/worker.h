@@ -11,6 +11,7 @@ typedef struct {
     const char *options;            /* extra build options, or NULL */
     const char *device;             /* as --device takes it, or NULL */
     const char *const *environment; /* K=V entries, or NULL */
+    const char *const *axes;        /* as --axis takes them, or NULL */
 } SideSetup;
 
 typedef struct {
