@@ -1,7 +1,7 @@
 /* Every detector on faulty kernels, their repaired twins, and right but awkward ones. */
 #include "support/outcomes.h"
 
-enum { NATIVE_TWINS = 32, DEEP_TWINS = 6, AWKWARD_CASES = 38, SHAPES = 40 };
+enum { NATIVE_TWINS = 32, DEEP_TWINS = 6, AWKWARD_CASES = 39, SHAPES = 40 };
 
 static void test_native_faults(void) {
     static const Outcome FAULTS[] = {

@@ -148,6 +148,22 @@ static void test_hang_stops_no_other(void) {
     assert_outcomes(box, OUTCOMES);
 }
 
+/* Each work-item waits for the one before it, which in reverse has not run yet. */
+static void test_hang_in_reverse(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    write_case(box,
+               "kernel void k(volatile global int *done) {\n"
+               "  size_t i = get_global_id(0);\n"
+               "  while (i && !done[i - 1]) {}\n"
+               "  done[i] = 1;\n"
+               "}",
+               "axes = { { start = { 1, 0 } } },",
+               "launch(k, { range = 2, workgroup = 2 }, inout('done', Int32, 2, p.start))");
+    sandbox_expect(box, 0, "clgauge check --filter /1");
+    sandbox_expect(box, 1, "clgauge check --filter /0 --timeout 4 --format json");
+    assert_outcome(box, &(Outcome){"it's c/0", "failed", "race", "in reverse order it does not end"});
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/check/promises", test_promises);
@@ -155,5 +171,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/check/message-stands-alone", test_message_stands_alone);
     g_test_add_func("/check/repeats", test_repeats);
     g_test_add_func("/check/hang-stops-no-other", test_hang_stops_no_other);
+    g_test_add_func("/check/hang-in-reverse", test_hang_in_reverse);
     return g_test_run();
 }

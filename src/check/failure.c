@@ -53,9 +53,10 @@ static void blame_error(Check *check, const GError *error, const Beacon *beacon)
     } MEANINGS[] = {
         [ERROR_BUILD] = {FAULT_BUILD, NULL},
         [ERROR_LAUNCH] = {FAULT_LAUNCH, NULL},
-        [ERROR_CRASH] = {FAULT_CRASH,
-                         "a wild or misaligned pointer, an index outside a local or private array, "
-                         "or a barrier that some work-items miss; --deep can tell"},
+        [ERROR_CRASH] =
+            {FAULT_CRASH,
+             "a wild or misaligned pointer, an index outside a local or private array, private arrays too "
+             "large for the stack, or a barrier that some work-items miss; --deep can tell"},
         [ERROR_TIMEOUT] = {FAULT_TIMEOUT, "a loop that never ends, or a barrier that some work-items miss"},
     };
     const char *cause = g_str_has_prefix(beacon->activity, "running ") ? MEANINGS[error->code].cause : NULL;

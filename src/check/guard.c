@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "check/pattern.h"
@@ -10,7 +11,7 @@
 
 /* Any 32-bit index into 16-byte elements lands in a zone. A limit on address space can make it narrower. */
 #define WIDEST_ZONE ((size_t)1 << 36)
-#define NARROWEST_ZONE ((size_t)GUARD_CHUNK_SIZE * 16)
+#define ADDRESS_SPACE ((size_t)1 << 47)
 enum { HUGE_PAGE_SIZE = 2 << 20, WAIT_US = 500, MAX_WAITS = 200 };
 
 static GSList *guards;
@@ -22,10 +23,21 @@ static void *reserve(void *at, size_t size) {
                 0);
 }
 
-Guard *guard_new(const Buffer *buffer) {
+/* All zones together take at most an eighth of the address space, since the driver needs the rest. */
+static size_t widest_zone(guint buffer_count) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    size_t share = MIN(limit.rlim_cur, ADDRESS_SPACE) / 8 / 2 / buffer_count;
+    size_t zone = WIDEST_ZONE;
+    while (zone > share)
+        zone /= 2;
+    return zone;
+}
+
+Guard *guard_new(const Buffer *buffer, guint buffer_count) {
     size_t page = (size_t)getpagesize();
     size_t size = (buffer_size(buffer) + page - 1) / page * page;
-    for (size_t zone = WIDEST_ZONE; zone >= NARROWEST_ZONE; zone /= 16) {
+    for (size_t zone = widest_zone(buffer_count); zone >= GUARD_CHUNK_SIZE; zone /= 16) {
         char *region = reserve(NULL, size + 2 * zone);
         if (region == MAP_FAILED)
             continue;

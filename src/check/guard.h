@@ -20,8 +20,8 @@ typedef struct {
     size_t zone_size;
 } Guard;
 
-/* NULL where the address space cannot be had. */
-Guard *guard_new(const Buffer *buffer);
+/* One of `buffer_count` that are needed at once. NULL where the address space cannot be had. */
+Guard *guard_new(const Buffer *buffer, guint buffer_count);
 void guard_free(Guard *guard);
 
 /* Closes the chunks and forgets the hits. */

@@ -78,7 +78,7 @@ Padded *padded_new(Device *device, const Plan *plan, const Buffer *buffer, GErro
     padded->device = device;
     padded->buffer = buffer;
     if (padded_host_alignment(device) && buffer_size(buffer) <= device_limit(device, "max_buffer_bytes"))
-        padded->guard = guard_new(buffer);
+        padded->guard = guard_new(buffer, plan->buffers->len);
     if (!padded->guard && !allocate_with_zones(padded, plan, error))
         g_clear_pointer(&padded, padded_free);
     return padded;

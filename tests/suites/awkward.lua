@@ -160,6 +160,15 @@ right("strided", function()
   expect(y, iota())
 end)
 
+right("many_buffers", function()
+  local y = inout("y", Int32, 9, 0)
+  for i = 1, 999 do
+    local x = input("x" .. i, Int32, 9, i)
+    if i % 333 == 0 then launch(k "add", { range = 9 }, y, y, x) end
+  end
+  expect(y, 333 + 666 + 999)
+end)
+
 right("chaotic", function()
   launch(k "logistic", { range = 16 }, output("y", Float32, 16), input("x", Float32, 16, random(0.1, 0.9)))
 end)
