@@ -31,4 +31,4 @@ Build *build_program(Device *device, const Program *program, const Variant *vari
 /* Stashes the binary: on PoCL it loads in a fifteenth of the time that a cached source takes. */
 void build_stash(Build *build);
 
-void build_free(gpointer build);
+void build_free(gpointer data);
