@@ -12,6 +12,9 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
 add_library(liar MODULE driver/liar.c)
 set_target_properties(liar PROPERTIES PREFIX "")
 target_include_directories(liar PRIVATE ${LIBRARIES_INCLUDE_DIRS})
+# It is loaded into programs that have no sanitizer too.
+target_compile_options(liar PRIVATE -fno-sanitize=all)
+target_link_options(liar PRIVATE -fno-sanitize=all)
 add_dependencies(test_support liar)
 
 # They stand for users' programs, and leave their OpenCL objects to the process's end.
