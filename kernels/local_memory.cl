@@ -1,5 +1,5 @@
-// Kernels with known amounts of local memory, for groups of 10. Work-items exchange their values through it, so
-// that no compiler can do without it.
+// Kernels with known amounts of local memory, for groups of 10. Work-items exchange their values through it,
+// so that no compiler can do without it.
 
 #define GROUP 10
 

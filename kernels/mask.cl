@@ -1,5 +1,5 @@
-// What follows from a mask of bytes, in which any value but 0 selects. mask_totals comes first, with one element
-// of `totals` for each group; then mask_positions or extract, in the element type T.
+// What follows from a mask of bytes, in which any value but 0 selects. mask_totals comes first, with one
+// element of `totals` for each group; then mask_positions or extract, in the element type T.
 
 #define IN uchar
 #define SUM uint
@@ -29,7 +29,7 @@ static void extract_segment(global T *kept, global uint *total, global const T *
     // it, so the loop has to end on one.
     while (segment.end > segment.start && !mask[segment.end - 1])
         segment.end--;
-    size_t count = sum_before_segment(totals);
+    size_t count = sum_before_segment(totals, get_group_id(0));
     for (size_t i = segment.start; i < segment.end; i++) {
         kept[count] = x[i];
         count += mask[i] != 0;

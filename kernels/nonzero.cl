@@ -1,10 +1,12 @@
-// The coordinates of a mask's nonzero elements, from its running sum: an element is nonzero where the sum rises,
-// and the sum is then its rank. `shape` is row-major, and each element gets `dimensions` coordinates in a row.
+// The coordinates of a mask's nonzero elements, from its running sum: an element is nonzero where the sum
+// rises, and the sum is then its rank. `shape` is row-major, and each element gets `dimensions` coordinates
+// in a row.
 
 #define GROUP 256
 #define NONZERO_KERNEL(name)                                                                                 \
     __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void name(                                     \
-        global uint *coordinates, global const uint *sums, global const uint *shape, uint dimensions, uint n)
+        global uint *coordinates, global const uint *sums, global const uint *shape, uint dimensions,        \
+        uint n)
 
 // tile[1 + item] is the work-item's own sum.
 static void load_sums(local uint *tile, global const uint *sums, uint n) {

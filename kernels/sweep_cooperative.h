@@ -1,5 +1,6 @@
-// The passes of sweep.h for a GPU: a group moves through its segment a tile at a time. Neighbouring work-items
-// load and store neighbouring elements, and in between each scans ITEMS consecutive ones in local memory.
+// The passes of sweep.h for a GPU: a group moves through its segment a tile at a time. Neighbouring
+// work-items load and store neighbouring elements, and in between each scans ITEMS consecutive ones in local
+// memory.
 
 typedef struct {
     SUM tile[TILE];
@@ -92,7 +93,8 @@ static void total_segment(global SUM *totals, global const IN *in, uint n, local
         totals[mirrored_group()] = total;
 }
 
-// A work-item reads back only the slots that it fills for the next tile, so tiles need no barrier between them.
+// A work-item reads back only the slots that it fills for the next tile, so tiles need no barrier between
+// them.
 static void scan_segment(global OUT *out, global const IN *in, global const SUM *totals, uint n,
                          local Workspace *space) {
     Segment segment = own_segment(n);
