@@ -99,9 +99,9 @@ static void test_useless_timestamps(gconstpointer lie) {
     g_assert_cmpfloat(json_get_number(sandbox_row(box, "fill/plain"), "median_ns"), >, 0);
 }
 
-static void test_some_useless_timestamps(void) {
+static void test_some_useless_timestamps(gconstpointer lies) {
     g_autoptr(Sandbox) box = sandbox_new();
-    if (!sandbox_lie(box, "stamps-zero,sometimes"))
+    if (!sandbox_lie(box, lies))
         return;
     sandbox_expect(box, 0, "clgauge run " DEVICES "--filter fill/plain");
     const json_t *row = sandbox_row(box, "fill/plain");
@@ -118,6 +118,9 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/check/drivers/stamps-unset", "stamps-unset", test_useless_timestamps);
     g_test_add_data_func("/check/drivers/stamps-zero", "stamps-zero", test_useless_timestamps);
     g_test_add_data_func("/check/drivers/stamps-backwards", "stamps-backwards", test_useless_timestamps);
-    g_test_add_func("/check/drivers/some-useless-timestamps", test_some_useless_timestamps);
+    g_test_add_data_func("/check/drivers/stamps-large", "stamps-large", test_useless_timestamps);
+    g_test_add_data_func("/check/drivers/stamps-small", "stamps-small", test_useless_timestamps);
+    g_test_add_data_func("/check/drivers/some-zero", "stamps-zero,sometimes", test_some_useless_timestamps);
+    g_test_add_data_func("/check/drivers/some-small", "stamps-small,sometimes", test_some_useless_timestamps);
     return g_test_run();
 }

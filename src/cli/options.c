@@ -32,7 +32,8 @@ const Option OPTIONS[] = {
      .help = "An index from `clgauge devices`, cpu, gpu, or part of a name (default: the first GPU, else the "
              "first device)"},
     {"timeout", GROUP_DEVICE, OPTION_NUMBER, AT(timeout_s), "SECONDS",
-     "The longest that one kernel build or launch may take", "60", .least = 0.001, .most = 1e6},
+     "The longest that one kernel build or launch may take", G_STRINGIFY(DEFAULT_TIMEOUT_S), .least = 0.001,
+     .most = 1e6},
     {"deep", GROUP_DEEP, OPTION_FLAG, AT(deep), .help = "Also run each case under Oclgrind"},
     {"cold", GROUP_COLD, OPTION_FLAG, AT(cold), .help = "Add the row time_to_load/cold"},
     {"evict-cache", GROUP_TIMING, OPTION_FLAG, AT(evict),

@@ -4,8 +4,7 @@
 
 #include "measure/provenance.h"
 #include "suite/suite.h"
-
-static const double DEFAULT_TIMEOUT_S = 60;
+#include "worker/beacon.h"
 
 static void add_word(GString *line, const char *word) {
     g_autofree char *quoted = g_regex_match_simple("^[\\w@%+=:,./-]+\\z", word, G_REGEX_RAW, 0)
@@ -74,7 +73,7 @@ static void add_command(GString *line, const Check *check, const Options *option
     if (request->kind == RUN_COMPARE && takes_sides(check, options, request)) {
         add_word(line, "compare");
         add_sides(line, options, request);
-    } else if (is_load(check) || any_fault_says(check, "while being timed")) {
+    } else if (is_load(check) || any_fault_says(check, "while " BEING_TIMED)) {
         add_word(line, "run");
     } else {
         add_word(line, "check");

@@ -49,10 +49,7 @@ static json_t *ask(Visit *visit, Side owner, Side side, json_t *request, GError 
     json_object_update_new(request, json_pack("{s:s, s:i, s:b, s:b}", "case", visit->subject->name, "side",
                                               side, "same_suite", crew->same_suite, "evict", crew->evict));
     json_t *reply = worker_ask(crew->workers[owner], request, error);
-    Timer *timer = visit->timer;
-    timer->tick_ns = MAX(timer->tick_ns, (double)json_get_integer(reply, "tick_ns"));
-    timer->stated_ns =
-        MAX(timer->stated_ns, (double)MAX(json_get_integer(crew->devices[owner], "timer_resolution_ns"), 1));
+    wire_to_timer(json_object_get(reply, "timer"), visit->timer);
     return reply;
 }
 

@@ -6,7 +6,6 @@
 
 typedef struct {
     const Setup *setup;
-    json_t *const *devices; /* each side's description */
     gboolean same_suite, evict;
     /* The crew's own: */
     Worker *workers[SIDE_COUNT];

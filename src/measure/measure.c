@@ -39,8 +39,7 @@ static gboolean time_loads(Run *run, const Request *request, const Selection *se
     return TRUE;
 }
 
-static gboolean time_rows(Run *run, const Request *request, const Selection *selection,
-                          json_t *const *devices, GError **error) {
+static gboolean time_rows(Run *run, const Request *request, const Selection *selection, GError **error) {
     gint64 start_ns = clock_now_ns();
     if (!time_loads(run, request, selection, error))
         return FALSE;
@@ -50,7 +49,7 @@ static gboolean time_rows(Run *run, const Request *request, const Selection *sel
         budget =
             (Budget){fmax(request->budget_s - clock_seconds_since(start_ns), request->budget_s / 2), TRUE};
     Crew crew = {.setup = &selection->setup,
-                 .devices = devices,
+
                  .same_suite = selection->same_suite,
                  .evict = request->evict};
     return kernels_measure(run, selection->cases, &crew,
@@ -82,11 +81,11 @@ static gboolean time_commands(Run *run, const CommandJob *job, double left_s, GE
     return TRUE;
 }
 
-static gboolean time_all(Run *run, const CommandJob *job, json_t *const *devices, GError **error) {
+static gboolean time_all(Run *run, const CommandJob *job, GError **error) {
     gint64 start_ns = clock_now_ns();
     Request for_cases = *job->request;
     for_cases.budget_s *= job->selection->commands->len ? 1 - COMMANDS_SHARE : 1;
-    return (!needs_workers(job->selection) || time_rows(run, &for_cases, job->selection, devices, error)) &&
+    return (!needs_workers(job->selection) || time_rows(run, &for_cases, job->selection, error)) &&
            time_commands(run, job, job->request->budget_s - clock_seconds_since(start_ns), error);
 }
 
@@ -122,7 +121,7 @@ Run *measure_request(const Request *request, GError **error) {
     CommandJob commands = {.request = request, .selection = selection};
     gboolean ok = (!needs_workers(selection) || cases_check(&job, error)) &&
                   commands_check(&commands, run, error) &&
-                  (!job.will_time || time_all(run, &commands, job.devices, error));
+                  (!job.will_time || time_all(run, &commands, error));
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (ok && request->sides[side].tree)
             provenance_fill(&run->sides[side], request, selection, side,

@@ -7,8 +7,6 @@
 #include "support/clock.h"
 #include "worker/beacon.h"
 
-enum { STAMPS_FOR_TICK = 8 };
-
 typedef struct {
     const Plan *plan;
     GPtrArray *calls;
@@ -22,9 +20,7 @@ struct Sampler {
     Stock *stock;
     Memory *ballast;
     Script scripts[SIDE_COUNT];
-    double slack_ns; /* by which a coarse timer can make the device's time exceed the wall's */
-    guint64 origin_ns, tick_ns;
-    guint stamps;
+    StampWatch watch;
 };
 
 static gboolean script_init(Script *script, Sampler *sampler, const Subject *subject, Side first,
@@ -53,7 +49,7 @@ Sampler *sampler_new(const SamplerSetup *setup, GError **error) {
     sampler->device = setup->subjects[SIDE_HEAD].device;
     sampler->stock = stock_new(sampler->device, setup->same_suite);
     sampler->ballast = setup->ballast;
-    sampler->slack_ns = (double)device_limit(sampler->device, "timer_resolution_ns");
+    sampler->watch.stated_ns = (double)device_limit(sampler->device, "timer_resolution_ns");
     for (guint i = 0; i < SIDE_COUNT; i++) {
         const Subject *subject = &setup->subjects[(setup->first + i) % SIDE_COUNT];
         if (subject->plan &&
@@ -97,32 +93,8 @@ static gboolean run_prologue(Sampler *sampler, const Script *script, GError **er
     return device_finish(sampler->device, error);
 }
 
-static void note_stamp(Sampler *sampler, guint64 stamp_ns) {
-    if (sampler->stamps++ == 0)
-        sampler->origin_ns = stamp_ns;
-    guint64 rest = MAX(stamp_ns, sampler->origin_ns) - MIN(stamp_ns, sampler->origin_ns);
-    while (rest && sampler->tick_ns != 1) {
-        guint64 next = sampler->tick_ns % rest;
-        sampler->tick_ns = rest;
-        rest = next;
-    }
-}
-
-guint64 sampler_tick_ns(const Sampler *sampler) {
-    return sampler->stamps >= STAMPS_FOR_TICK ? sampler->tick_ns : 0;
-}
-
-static double device_time(Sampler *sampler, cl_event first, cl_event last, double wall_ns) {
-    guint64 start_ns = 0;
-    guint64 end_ns = 0;
-    if (!events_take_stamps(first, last, &start_ns, &end_ns))
-        return NAN;
-    note_stamp(sampler, start_ns);
-    note_stamp(sampler, end_ns);
-    /* The launch lies inside our own timing; the margin is for clocks that run at slightly different rates.
-     */
-    double span_ns = (double)(end_ns - start_ns);
-    return span_ns <= 1.1 * wall_ns + sampler->slack_ns ? span_ns : NAN;
+Timer sampler_timer(const Sampler *sampler) {
+    return stamp_watch_timer(&sampler->watch);
 }
 
 static gboolean take_one(Sampler *sampler, const Script *script, Sample *sample, GError **error) {
@@ -145,7 +117,9 @@ static gboolean take_one(Sampler *sampler, const Script *script, Sample *sample,
         return FALSE;
     }
     sample->ns[METRIC_WALL] = (double)(end_ns - start_ns);
-    sample->ns[METRIC_DEVICE] = device_time(sampler, first, last ? last : first, sample->ns[METRIC_WALL]);
+    Stamps stamps = {.host_start_ns = start_ns, .host_end_ns = end_ns};
+    gboolean stamped = events_take_stamps(first, last ? last : first, &stamps.start_ns, &stamps.end_ns);
+    sample->ns[METRIC_DEVICE] = stamped ? stamp_watch_add(&sampler->watch, stamps) : NAN;
     beacon_renew(end_ns, script->plan->steps->len);
     return TRUE;
 }
@@ -167,7 +141,7 @@ static gint64 now_ns(G_GNUC_UNUSED void *state) {
 }
 
 SampleSource sampler_source(Sampler *sampler) {
-    beacon_begin("being timed");
+    beacon_begin(BEING_TIMED);
     beacon_end();
     return (SampleSource){take, now_ns, sampler};
 }

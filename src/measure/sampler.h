@@ -3,6 +3,7 @@
 
 #include "check/subject.h"
 #include "measure/sample.h"
+#include "measure/timer.h"
 
 typedef struct Sampler Sampler;
 
@@ -19,5 +20,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampler, sampler_free)
 
 SampleSource sampler_source(Sampler *sampler);
 
-/* What all timestamps so far are multiples of, counted from the first; 0 while there are too few to tell. */
-guint64 sampler_tick_ns(const Sampler *sampler);
+/* What the samples so far have shown of the timer. */
+Timer sampler_timer(const Sampler *sampler);

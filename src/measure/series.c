@@ -7,14 +7,6 @@
 /* A time of fewer timer steps than this says too little about a change of a few percent. */
 enum { MIN_STEPS = 4 };
 
-/* Launching and waiting take tens of microseconds. Where even the quickest launch took this long by our
- * clock, and the device claims a small part of that, its stamps are in another unit. */
-static const double OVERHEAD_LIMIT_NS = 1e6;
-static const double LEAST_DEVICE_SHARE = 0.1;
-
-/* Timers whose step is no whole number, and which do not state it, are at least this fine. */
-static const double UNSTATED_STEP_NS = 100;
-
 /* Where the compiler happens to put code and stack moves the shortest launches by this much, either way. */
 static const double LEAST_CHANGE_NS = 25;
 
@@ -68,18 +60,16 @@ static GArray *sorted(GArray *samples) {
     return g_array_set_size(samples, (guint)sort_numbers(numbers(samples), samples->len));
 }
 
-static gboolean is_off_scale(const Round *round, Side side) {
-    const GArray *wall = round->samples_ns[side][METRIC_WALL];
-    double quickest_ns = INFINITY;
-    for (guint i = 0; i < wall->len; i++)
-        quickest_ns = MIN(quickest_ns, numbers(wall)[i]);
-    return quickest_ns > OVERHEAD_LIMIT_NS &&
-           round->median_ns[side][METRIC_DEVICE] < LEAST_DEVICE_SHARE * quickest_ns;
-}
-
 /* Sets the medians, drops and counts what makes no sense, and returns the smallest step between device times.
  */
 static double summarise_side(Row *row, Round *round, Side side, Timer timer) {
+    GArray *device = round->samples_ns[side][METRIC_DEVICE];
+    gboolean off_scale = timer_is_off_scale(timer, round, side);
+    for (guint i = 0; i < device->len; i++) {
+        if (off_scale)
+            numbers(device)[i] = NAN;
+        row->dropped += isnan(numbers(device)[i]) != 0;
+    }
     double step_ns = INFINITY;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         g_autoptr(GArray) ordered =
@@ -87,14 +77,6 @@ static double summarise_side(Row *row, Round *round, Side side, Timer timer) {
         round->median_ns[side][metric] = quantile(numbers(ordered), ordered->len, 0.5);
         if (metric == METRIC_DEVICE)
             step_ns = smallest_step_ns(numbers(ordered), ordered->len);
-    }
-    GArray *device = round->samples_ns[side][METRIC_DEVICE];
-    gboolean off_scale =
-        timer.stated_ns > 0 && timer.tick_ns < OVERHEAD_LIMIT_NS && is_off_scale(round, side);
-    for (guint i = 0; i < device->len; i++) {
-        if (off_scale)
-            numbers(device)[i] = round->median_ns[side][METRIC_DEVICE] = NAN;
-        row->dropped += isnan(numbers(device)[i]) != 0;
     }
     return step_ns;
 }
@@ -112,35 +94,27 @@ static void read_pairs(Series *series, Round *round, Metric metric, double step_
         rule_decide(&series->rule, (const Evidence *)(const void *)rounds->data, rounds->len);
 }
 
-/* Runtimes overstate the step (NVIDIA says 1000 ns for 32) and understate it (PoCL says 1 ns for 10). */
-static double step_of(Timer timer, double smallest_ns) {
-    if (timer.stated_ns == 0)
-        return 0;
-    return fmax(timer.tick_ns,
-                smallest_ns <= fmax(timer.stated_ns, UNSTATED_STEP_NS) ? smallest_ns : timer.stated_ns);
-}
-
 void series_add(Series *series, Round *round, Timer timer) {
     g_ptr_array_add(series->row->rounds, round);
     for (Side side = 0; side < SIDE_COUNT; side++)
         series->smallest_step_ns =
             fmin(series->smallest_step_ns, summarise_side(series->row, round, side, timer));
+    series->step_ns = timer_step_ns(timer, series->smallest_step_ns);
+    double longer_ns =
+        fmax(round->median_ns[SIDE_BASE][METRIC_DEVICE], round->median_ns[SIDE_HEAD][METRIC_DEVICE]);
+    series->coarse_rounds += longer_ns < MIN_STEPS * series->step_ns;
     guint base_count = round->samples_ns[SIDE_BASE][METRIC_WALL]->len;
     guint head_count = round->samples_ns[SIDE_HEAD][METRIC_WALL]->len;
     if (!base_count || !head_count) {
         round->pairs = base_count + head_count;
         return;
     }
-    series->step_ns = step_of(timer, series->smallest_step_ns);
-    double longer_ns =
-        fmax(round->median_ns[SIDE_BASE][METRIC_DEVICE], round->median_ns[SIDE_HEAD][METRIC_DEVICE]);
-    series->coarse_rounds += longer_ns < MIN_STEPS * series->step_ns;
     read_pairs(series, round, METRIC_DEVICE, series->step_ns);
     read_pairs(series, round, METRIC_WALL, 0);
 }
 
 static gboolean is_too_coarse(const Series *series, Metric metric) {
-    return metric == METRIC_DEVICE && 2 * series->coarse_rounds > series->evidence[metric]->len;
+    return metric == METRIC_DEVICE && 2 * series->coarse_rounds > series->row->rounds->len;
 }
 
 Need series_need(const Series *series, Metric metric) {
@@ -176,16 +150,11 @@ static void give_verdict(const Series *series, Metric metric, Result *result) {
     result->ratio = exp(decision.estimate.value);
     result->low = exp(decision.estimate.value - margin);
     result->high = exp(decision.estimate.value + margin);
-    result->verdict = decision.verdict;
-    if (is_too_coarse(series, metric)) {
-        result->verdict = VERDICT_UNSURE;
-        result_add_note(result,
-                        "too short for the device's timer, which has steps of %.0f ns; try --metric wall",
-                        series->step_ns);
-    } else if (is_negligible(result)) {
+    result->verdict = is_too_coarse(series, metric) ? VERDICT_UNSURE : decision.verdict;
+    if (is_negligible(result)) {
         result->verdict = VERDICT_UNSURE;
         result_add_note(result, "differs by less than %.0f ns", LEAST_CHANGE_NS);
-    } else if (decision.by_average) {
+    } else if (decision.by_average && result->verdict != VERDICT_UNSURE) {
         result_add_note(result, "some launches only: the ratio is of the means");
     }
 }
@@ -198,8 +167,14 @@ void series_conclude(const Series *series) {
             result->spread[side] = spread_over_rounds(row, side, metric);
         if (result->verdict == VERDICT_NONE && series->evidence[metric]->len)
             give_verdict(series, metric, result);
+        if (is_too_coarse(series, metric))
+            result_add_note(result,
+                            "too short for the device's timer, which has steps of %.0f ns; try --metric wall",
+                            series->step_ns);
         if (row->dropped && isnan(result->spread[SIDE_BASE].median_ns) &&
-            isnan(result->spread[SIDE_HEAD].median_ns))
+            isnan(result->spread[SIDE_HEAD].median_ns)) {
+            result->verdict = result->verdict == VERDICT_NONE ? VERDICT_UNSURE : result->verdict;
             result_add_note(result, "the driver's timestamps make no sense; use --metric wall");
+        }
     }
 }

@@ -1,16 +1,10 @@
 /* Gathers one row's rounds, and says at any time what they amount to. */
 #pragma once
 
-#include "measure/run.h"
+#include "measure/timer.h"
 #include "stats/rule.h"
 
 typedef struct Series Series;
-
-/* What is known of the device's timer. Each is 0 where it is not. */
-typedef struct {
-    double tick_ns;   /* what all its stamps were multiples of */
-    double stated_ns; /* the resolution that the runtime claims */
-} Timer;
 
 /* The row, which has its threshold, must outlive the series. */
 Series *series_new(Row *row, guint table_rows, guint64 seed);

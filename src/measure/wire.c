@@ -1,5 +1,7 @@
 #include "measure/wire.h"
 
+#include <math.h>
+
 json_t *wire_from_order(const VisitOrder *order) {
     return json_pack("{s:b, s:b, s:f, s:b, s:I}", "base", order->sides[SIDE_BASE], "head",
                      order->sides[SIDE_HEAD], "seconds", order->seconds, "long_blocks", order->long_blocks,
@@ -22,6 +24,17 @@ void wire_to_array(const json_t *json, GArray *array) {
     gsize size = 0;
     g_autofree guchar *data = g_base64_decode(json_is_string(json) ? json_string_value(json) : "", &size);
     g_array_append_vals(array, data, (guint)(size / g_array_get_element_size(array)));
+}
+
+json_t *wire_from_timer(Timer timer) {
+    return json_pack("{s:f, s:f, s:b}", "tick_ns", timer.tick_ns, "stated_ns", timer.stated_ns, "is_off_rate",
+                     timer.is_off_rate);
+}
+
+void wire_to_timer(const json_t *json, Timer *timer) {
+    timer->tick_ns = fmax(timer->tick_ns, json_get_number(json, "tick_ns"));
+    timer->stated_ns = fmax(timer->stated_ns, json_get_number(json, "stated_ns"));
+    timer->is_off_rate |= json_get_flag(json, "is_off_rate");
 }
 
 json_t *wire_from_round(const Round *round) {

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "measure/timer.h"
 #include "measure/visit.h"
 
 json_t *wire_from_order(const VisitOrder *order);
@@ -11,6 +12,10 @@ VisitOrder wire_to_order(const json_t *json);
 json_t *wire_from_bytes(const void *data, size_t size);
 /* Appends them to an array of the same kind of element. */
 void wire_to_array(const json_t *json, GArray *array);
+
+json_t *wire_from_timer(Timer timer);
+/* Keeps the worse of the two in each respect. */
+void wire_to_timer(const json_t *json, Timer *timer);
 
 json_t *wire_from_round(const Round *round);
 void wire_to_round(const json_t *json, Round *round);

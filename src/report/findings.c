@@ -103,7 +103,7 @@ static void add_faults(Builder *builder, SectionKind kind, const Check *check) {
 
 static void add_fixed(Builder *builder, const Check *base) {
     g_autofree char *faults = findings_name_faults(base);
-    g_autofree char *detail = g_strconcat("was: ", faults, NULL);
+    g_autofree char *detail = g_strconcat("was: ", *faults ? faults : base->reason, NULL);
     add_finding(builder, SECTION_FIXED, base, detail)->repeat = NULL;
 }
 

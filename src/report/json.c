@@ -51,7 +51,8 @@ static void set_result(json_t *object, const Run *run, const Result *result, con
         set_comparison(object, result, row);
     else
         set_side(object, result->spread[SIDE_HEAD], row, SIDE_HEAD);
-    json_object_set_new(object, "verdict", json_string(VERDICT_NAMES[result->verdict]));
+    if (result->verdict != VERDICT_NONE)
+        json_object_set_new(object, "verdict", json_string(VERDICT_NAMES[result->verdict]));
     json_object_set_new(object, "note", json_from_text(result->note));
 }
 

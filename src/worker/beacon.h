@@ -23,6 +23,8 @@ typedef struct {
     gint64 overrun_index;
 } Beacon;
 
+#define BEING_TIMED "being timed"
+
 /* This process's beacon. Until beacon_attach() nobody else sees it. */
 Beacon *beacon(void);
 gboolean beacon_attach(int descriptor, double timeout_s, GError **error);

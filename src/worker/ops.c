@@ -96,8 +96,8 @@ static Sampler *sampler_for(Session *session, const json_t *request, const gbool
     return session->sampler = sampler_new(&setup, error);
 }
 
-static json_t *with_tick(json_t *reply, const Sampler *sampler) {
-    json_object_set_new(reply, "tick_ns", json_integer((json_int_t)sampler_tick_ns(sampler)));
+static json_t *with_timer(json_t *reply, const Sampler *sampler) {
+    json_object_set_new(reply, "timer", wire_from_timer(sampler_timer(sampler)));
     return reply;
 }
 
@@ -108,7 +108,7 @@ static json_t *visit(Session *session, const json_t *request, GError **error) {
         return NULL;
     SampleSource source = sampler_source(sampler);
     g_autoptr(Round) round = round_new(0);
-    return visit_case(&source, &order, round, error) ? with_tick(wire_from_round(round), sampler) : NULL;
+    return visit_case(&source, &order, round, error) ? with_timer(wire_from_round(round), sampler) : NULL;
 }
 
 /* One block of one side, where the other side lives in another process. */
@@ -123,8 +123,8 @@ static json_t *take(Session *session, const json_t *request, GError **error) {
     SampleSource source = sampler_source(sampler);
     if (!source.take(source.state, side, count, samples, error))
         return NULL;
-    return with_tick(json_pack("{s:o}", "samples", wire_from_bytes(samples, count * sizeof *samples)),
-                     sampler);
+    return with_timer(json_pack("{s:o}", "samples", wire_from_bytes(samples, count * sizeof *samples)),
+                      sampler);
 }
 
 static const struct {

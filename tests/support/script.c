@@ -61,7 +61,7 @@ static gboolean visit(void *state, Entry *entry, const VisitOrder *order, Round 
     Machine *machine = state;
     machine->row = entry->subject;
     machine->round_factor = exp(machine->row->round_noise * normal(machine));
-    *timer = (Timer){machine->row->hides_step ? 1 : machine->row->step_ns, 1};
+    *timer = (Timer){machine->row->hides_step ? 1 : machine->row->step_ns, 1, FALSE};
     return visit_case(&(SampleSource){take, now_ns, machine}, order, round, error);
 }
 
