@@ -63,11 +63,23 @@ static void test_both_sides(void) {
     g_assert_cmpfloat(json_get_number(sandbox_row(box, "fill/Int32/32"), "ratio"), >, 0);
 }
 
+static void test_history(void) {
+    g_autoptr(Sandbox) box = project();
+    sandbox_commit(box, "Start");
+    sandbox_expect(box, 0, "sed -i 's/ 100;/ 10;/' bench/fill.cl");
+    sandbox_commit(box, "Wrap early");
+    sandbox_expect(box, 2, "clgauge track HEAD~..HEAD --axis tpye=Int8");
+    assert_contains(box->err, "did you mean type?");
+    sandbox_run(box, "clgauge bisect HEAD~ HEAD --axis n=32 --filter fill/Int32/32");
+    assert_contains(box->out, "Wrap early");
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/axis/values", test_values);
     g_test_add_func("/axis/mistakes", test_mistakes);
     g_test_add_func("/axis/workers-and-repeat", test_workers_and_repeat);
     g_test_add_func("/axis/both-sides", test_both_sides);
+    g_test_add_func("/axis/history", test_history);
     return g_test_run();
 }

@@ -62,13 +62,16 @@ Lab *lab_new(const Request *request, Store *store, const char *oldest, const cha
     lab->request = *request;
     lab->store = store;
     lab->order = (SurveyOrder){.suites = request->suites,
+                               .axes = request->axes,
                                .always_borrows = request->suite_from != SUITE_FROM_EACH,
                                .with_checks = with_checks,
                                .with_cold = request->cold};
     if (!find_lender(lab, oldest, newest, error) || !find_device(lab, error))
         return NULL;
     lab->newest = survey_new(newest, &lab->order, error);
-    return lab->newest ? g_steal_pointer(&lab) : NULL;
+    if (!lab->newest || (lab->newest->suite && !suite_check_axes(lab->newest->suite, NULL, error)))
+        return NULL;
+    return g_steal_pointer(&lab);
 }
 
 void lab_free(Lab *lab) {

@@ -70,7 +70,7 @@ static void read_suite(Survey *survey, const SurveyOrder *order) {
         source.suite_root = order->lender->root;
     }
     g_autoptr(GError) failure = NULL;
-    survey->suite = suite_load(&source, &failure);
+    survey->suite = suite_load_with_axes(&source, order->axes, &failure);
     if (!survey->suite) {
         survey->problem = g_strdup(failure->message);
         return;

@@ -27,7 +27,7 @@ typedef struct {
 } Survey;
 
 typedef struct {
-    const char *const *suites;
+    const char *const *suites, *const *axes;
     const Tree *lender; /* for commits that have no suite; it must outlive the surveys. May be NULL */
     gboolean always_borrows, with_checks, with_cold;
 } SurveyOrder;

@@ -90,7 +90,8 @@ static gboolean load_suites(Selection *selection, const Request *request, GError
             return FALSE;
         }
     }
-    return request->program ||
+    /* A walk through history names its suites' trees, and may meet commits from before an axis. */
+    return request->program || request->sides[SIDE_HEAD].suite_tree ||
            suite_check_axes(selection->suites[SIDE_HEAD], selection->suites[SIDE_BASE], error);
 }
 
