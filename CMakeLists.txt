@@ -38,7 +38,7 @@ list(FILTER core_sources EXCLUDE REGEX "/src/layer/[^/]*$|/main\\.c$")
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC PkgConfig::LIBRARIES m)
-include(src/report/embed.cmake)
+include(src/support/embed.cmake)
 
 add_executable(clgauge src/cli/main.c)
 target_link_libraries(clgauge PRIVATE core)

@@ -10,6 +10,9 @@ enum {
 const Command COMMANDS[] = {
     {"devices", command_devices, "", 0, 0, PRINTS, "List platforms and devices, with their limits",
      "clgauge devices"},
+    {"init", command_init, "[FILE.cl]", 0, 1, GROUP_INIT | GROUP_DEVICE,
+     "Write a first suite, for the kernels of a file if one is given",
+     "clgauge init kernels/blur.cl --workflow"},
     {"list", command_list, "", 0, 0, GROUP_SUITE | GROUP_SHARD | GROUP_COLD | GROUP_OUTPUT,
      "Print the names of rows and checks", "clgauge list --filter Float32"},
     {"check", command_check, "[-- PROGRAM ARG...]", 0, 0,

@@ -21,5 +21,6 @@ typedef struct {
 /* It ends with a row that has no name. */
 extern const Command COMMANDS[];
 
-CommandFunction command_devices, command_list, command_check, command_run, command_compare, command_report,
-    command_plot, command_comment, command_track, command_history, command_bisect, command_import, command_prune;
+CommandFunction command_devices, command_init, command_list, command_check, command_run, command_compare,
+    command_report, command_plot, command_comment, command_track, command_history, command_bisect,
+    command_import, command_prune;

@@ -78,6 +78,13 @@ static void describe_value(Device *device, const Build *build, Parameter *parame
         parameter->size = (size_t)traits[0];
 }
 
+Parameter signature_of_type(Device *device, const Build *build, const char *type_name) {
+    Parameter parameter = {0};
+    g_strlcpy(parameter.type_name, type_name, sizeof parameter.type_name);
+    describe_value(device, build, &parameter);
+    return parameter;
+}
+
 static Parameter parameter_at(Device *device, const Build *build, cl_kernel kernel, cl_uint index) {
     Parameter parameter = {.kind = PARAMETER_UNKNOWN};
     cl_kernel_arg_address_qualifier space = 0;

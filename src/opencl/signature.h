@@ -24,3 +24,6 @@ typedef struct {
 /* An array of Parameter, which the caller owns. It is stashed, because a binary does not describe its
  * kernels. */
 GBytes *signature_of(Device *device, const Build *build, cl_kernel kernel, const char *kernel_name);
+
+/* What a parameter of that type would be, if passed by value. */
+Parameter signature_of_type(Device *device, const Build *build, const char *type_name);

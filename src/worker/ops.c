@@ -7,6 +7,7 @@
 #include "opencl/discover.h"
 #include "support/error.h"
 #include "worker/loading.h"
+#include "worker/outlining.h"
 
 static json_t *list_devices(G_GNUC_UNUSED Session *session, G_GNUC_UNUSED const json_t *request,
                             GError **error) {
@@ -132,7 +133,7 @@ static const struct {
     json_t *(*answer)(Session *session, const json_t *request, GError **error);
 } OPS[] = {
     {"devices", list_devices}, {"open", open_device}, {"check", check_case},  {"simulate", simulate},
-    {"visit", visit},          {"take", take},        {"load", loading_time},
+    {"visit", visit},          {"take", take},        {"load", loading_time}, {"outline", outlining_answer},
 };
 
 json_t *ops_answer(Session *session, const json_t *request, GError **error) {

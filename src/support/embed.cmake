@@ -1,0 +1,16 @@
+# Embeds a file in `core`, as the zero-terminated array `name`.
+function(embed name asset)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})
+  file(READ ${asset} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  file(CONFIGURE OUTPUT embedded/${name}.c CONTENT "const unsigned char ${name}[] = {${bytes}0};\n")
+  target_sources(core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.c)
+endfunction()
+
+embed(PAGE_CSS ${PROJECT_SOURCE_DIR}/src/report/page.css)
+embed(PAGE_JS ${PROJECT_SOURCE_DIR}/src/report/page.js)
+embed(INIT_ANNOTATIONS ${PROJECT_SOURCE_DIR}/share/clgauge.lua)
+embed(INIT_KERNEL ${PROJECT_SOURCE_DIR}/share/init/starter.cl)
+embed(INIT_LUARC ${PROJECT_SOURCE_DIR}/share/init/luarc.json)
+embed(INIT_SUITE ${PROJECT_SOURCE_DIR}/share/init/starter.lua)
+embed(INIT_WORKFLOW ${PROJECT_SOURCE_DIR}/share/init/benchmark.yml)

@@ -1,0 +1,71 @@
+// Right kernels of many shapes, for `clgauge init` to guess at.
+typedef float real;
+typedef float4 colour;
+typedef struct {
+    float x, y, z;
+} Point;
+typedef struct {
+    int count;
+    float dt;
+} Settings;
+
+kernel void typedefs(global colour *output, global colour *input, real end, float2 bias, uint n) {
+    size_t i = get_global_id(0);
+    if (i < n)
+        output[i] = input[i] * end + bias.x;
+}
+
+kernel void structs(global Point *points, Settings settings) {
+    int i = get_global_id(0);
+    if (i < settings.count)
+        points[i].x += points[i].y * settings.dt;
+}
+
+kernel __attribute__((reqd_work_group_size(96, 1, 1))) void sums(global int *partial, global const int *x, local int *all) {
+    all[get_local_id(0)] = x[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int sum = 0;
+    for (int k = 0; k < 96; k++)
+        sum += all[k];
+    if (get_local_id(0) == 0)
+        partial[get_group_id(0)] = sum;
+}
+
+#define TILE 8
+kernel void transpose(global float *to, global const float *from, int width, int height) {
+    local float tile[TILE][TILE + 1];
+    int x = get_local_id(0), y = get_local_id(1);
+    tile[y][x] = from[get_global_id(1) * width + get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    to[(get_group_id(0) * TILE + y) * height + get_group_id(1) * TILE + x] = tile[x][y];
+}
+
+kernel void interior(global float *next, global const float *last, int nx, int ny, int nz) {
+    int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+    int i = (z * ny + y) * nx + x;
+    if (z > 0 && z < nz - 1)
+        next[i] = last[i - nx * ny] + last[i + nx * ny];
+}
+
+kernel void sparse(global float *y, global const int *rowPtr, global const int *cols, global const float *x, int rows) {
+    int row = get_global_id(0);
+    if (row >= rows)
+        return;
+    float sum = 0;
+    for (int k = rowPtr[row]; k < rowPtr[row + 1]; k++)
+        sum += x[cols[k]];
+    y[row] = sum;
+}
+
+kernel void scatter(global float *y, global const float *x, global const uint *where) {
+    y[where[get_global_id(0)]] = x[get_global_id(0)];
+}
+
+kernel void grey(global uchar *y, global const uchar *rgb) {
+    size_t i = get_global_id(0);
+    y[i] = (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3;
+}
+
+kernel void picture(read_only image2d_t image, global int *width) {
+    *width = get_image_width(image);
+}
