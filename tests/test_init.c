@@ -45,6 +45,8 @@ static void test_ordinary_kernels(void) {
         "input(\"rgb\", UInt8, 3 * n,",
         "output(\"y\", Float32, n) -- guess: size\n    local x",
         "-- guess for all:",
+        "inout(\"bins\", UInt32, 256, 0)",
+        "input(\"data\", UInt8, n, random(",
     };
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_expect(box, 0, "cp \"$SOURCE_DIR/tests/suites/ordinary.cl\" . && clgauge init ordinary.cl");
@@ -54,7 +56,7 @@ static void test_ordinary_kernels(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(GUESSES); i++)
         assert_contains(suite, GUESSES[i]);
     sandbox_expect(box, 0, "clgauge check --format json");
-    g_assert_cmpuint(json_array_size(json_object_get(box->json, "checks")), ==, 16);
+    g_assert_cmpuint(json_array_size(json_object_get(box->json, "checks")), ==, 18);
 }
 
 static void test_defines(void) {

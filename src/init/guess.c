@@ -23,8 +23,12 @@ static BufferRole role_of(const char *name, const char *body) {
     return assigned || escapes ? ROLE_INOUT : ROLE_INPUT;
 }
 
+static gboolean is_atomic(const char *name, const char *body) {
+    return clue_found(body, "\\batom(ic)?_\\w+\\s*\\((\\s*\\([\\w\\s]*\\*\\s*\\))?[\\s(&]*%s\\b", name);
+}
+
 static Content content_of(const Slot *slot, const char *body) {
-    if (clue_found(body, "\\batom(ic)?_\\w+\\s*\\([^,;]*\\b%s\\b", slot->name))
+    if (is_atomic(slot->name, body))
         return CONTENT_ZERO;
     if (ELEMENTS[slot->type].is_float || ELEMENTS[slot->type].size < 4 || slot->role == ROLE_OUTPUT)
         return CONTENT_RANDOM;
@@ -49,9 +53,10 @@ static void guess_buffer(Slot *slot, const json_t *parameter, const char *fields
         slot->lanes /= ELEMENTS[type].size;
     }
     slot->content = is_opaque ? CONTENT_ZERO : content_of(slot, body);
-    /* Devices have little constant memory. */
+    /* Devices have little constant memory, and atomics usually go to a few counters. */
+    gboolean is_table = is_constant || is_atomic(slot->name, body);
     slot->extent = slot->content == CONTENT_OFFSETS ? EXTENT_ONE_MORE
-                   : is_constant                    ? EXTENT_TABLE
+                   : is_table                       ? EXTENT_TABLE
                                                     : EXTENT_CELLS;
 }
 

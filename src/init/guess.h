@@ -60,7 +60,7 @@ typedef struct {
 
 /* `kernel` is one of outline_kernels(), and must outlive the guess, which the caller owns. */
 Guess *guess_new(const json_t *kernel, const char *text);
-void guess_free(void *guess);
+void guess_free(void *data);
 
 /* Changes the guess so that it may avoid the faults of a check at size `n`. FALSE where nothing is left. */
 gboolean guess_revise(Guess *guess, const Check *check, size_t n);

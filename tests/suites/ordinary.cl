@@ -66,6 +66,10 @@ kernel void grey(global uchar *y, global const uchar *rgb) {
     y[i] = (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3;
 }
 
+kernel void histogram(global uint *bins, global const uchar *data) {
+    atomic_inc(&bins[data[get_global_id(0)]]);
+}
+
 kernel void picture(read_only image2d_t image, global int *width) {
     *width = get_image_width(image);
 }
