@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "support/sandbox.h"
-#include "support/script.h"
+#include "support/scripted.h"
 
 typedef struct {
     guint verdicts[VERDICT_COUNT]; /* of all rows */
@@ -13,7 +13,7 @@ typedef struct {
 static Tally tally_of(Script script, guint tables) {
     Tally tally = {0};
     for (script.seed = 1; script.seed <= tables; script.seed++) {
-        g_autoptr(Run) run = script_run(&script);
+        g_autoptr(Run) run = scripted_run(&script);
         guint alarms = tally.verdicts[VERDICT_FASTER] + tally.verdicts[VERDICT_SLOWER];
         for (guint i = 0; i < run->rows->len; i++, tally.rows++) {
             const Result *result = &((const Row *)run->rows->pdata[i])->results[METRIC_DEVICE];
@@ -111,7 +111,7 @@ static void test_coarse_timer(void) {
 
 static void test_under_four_steps(void) {
     Behaviour row = {.base_ns = 2500, .slowdown = 0.2, .step_ns = 1000};
-    g_autoptr(Run) run = script_run(&(Script){.rows = &row, .kinds = 1, .count = 1});
+    g_autoptr(Run) run = scripted_run(&(Script){.rows = &row, .kinds = 1, .count = 1});
     const Result *results = ((const Row *)run->rows->pdata[0])->results;
     g_assert_cmpint(results[METRIC_DEVICE].verdict, ==, VERDICT_UNSURE);
     assert_contains(results[METRIC_DEVICE].note, "steps of 1000 ns; try --metric wall");

@@ -1,4 +1,4 @@
-#include "support/script.h"
+#include "support/scripted.h"
 
 #include <math.h>
 
@@ -65,7 +65,7 @@ static gboolean visit(void *state, Entry *entry, const VisitOrder *order, Round 
     return visit_case(&(SampleSource){take, now_ns, machine}, order, round, error);
 }
 
-Run *script_run(const Script *script) {
+Run *scripted_run(const Script *script) {
     Run *run = run_new(RUN_COMPARE);
     g_autoptr(GRand) random = g_rand_new_with_seed(script->seed);
     g_autofree Entry *entries = g_new(Entry, script->count);

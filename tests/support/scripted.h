@@ -26,4 +26,4 @@ typedef struct {
 } Script;
 
 /* The comparison, whose `elapsed_s` is by the scripted clock. The caller owns it. */
-Run *script_run(const Script *script);
+Run *scripted_run(const Script *script);
