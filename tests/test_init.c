@@ -45,6 +45,7 @@ static void test_ordinary_kernels(void) {
         "input(\"rgb\", UInt8, 3 * n,",
         "output(\"y\", Float32, n) -- guess: size\n    local x",
         "-- guess for all:",
+        "n -- guess for step:",
         "inout(\"bins\", UInt32, 256, 0)",
         "input(\"data\", UInt8, n, random(",
     };
@@ -56,7 +57,15 @@ static void test_ordinary_kernels(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(GUESSES); i++)
         assert_contains(suite, GUESSES[i]);
     sandbox_expect(box, 0, "clgauge check --format json");
-    g_assert_cmpuint(json_array_size(json_object_get(box->json, "checks")), ==, 18);
+    g_assert_cmpuint(json_array_size(json_object_get(box->json, "checks")), ==, 20);
+}
+
+static void test_workgroup_of_a_helper(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_expect(box, 0,
+                   "cp \"$SOURCE_DIR/kernels/local_memory.cl\" k.cl && clgauge init k.cl && cat bench/k.lua");
+    assert_contains(box->out, "workgroup = 10 ");
+    assert_lacks(box->out, "workgroup = 64");
 }
 
 static void test_defines(void) {
@@ -117,6 +126,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/init/starter", test_starter);
     g_test_add_func("/init/overwrites-nothing", test_overwrites_nothing);
     g_test_add_func("/init/ordinary-kernels", test_ordinary_kernels);
+    g_test_add_func("/init/workgroup-of-a-helper", test_workgroup_of_a_helper);
     g_test_add_func("/init/defines", test_defines);
     g_test_add_func("/init/faults-are-not-hidden", test_faults_are_not_hidden);
     g_test_add_func("/init/nothing-to-launch", test_nothing_to_launch);

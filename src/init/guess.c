@@ -116,10 +116,14 @@ static void guess_shape(Guess *guess, const char *text, const char *body) {
 static void guess_workgroup(Guess *guess, const json_t *required, const char *text, const char *body) {
     static const size_t USUAL[] = {0, 64, 16, 4};
     static const size_t LARGEST[] = {0, 1024, 32, 8};
+    guess->minds_workgroup = clue_found(body, "get_(local|group)_id");
+    for (guint i = 0; i < guess->slots->len; i++)
+        guess->minds_workgroup |= guess_slot(guess, i)->kind == SLOT_LOCAL;
     size_t side = clue_group_side(text, body);
+    /* The macro may be used by a function that the kernel calls. */
+    side = !side && guess->minds_workgroup ? clue_group_side(text, text) : side;
     side = side && side <= LARGEST[guess->dimensions] ? side : USUAL[guess->dimensions];
     guess->requires_workgroup = json_integer_value(json_array_get(required, 0)) > 0;
-    guess->minds_workgroup = clue_found(body, "get_(local|group)_id");
     for (guint d = 0; d < 3; d++) {
         guess->workgroup[d] = guess->requires_workgroup
                                   ? (size_t)json_integer_value(json_array_get(required, d))

@@ -27,7 +27,12 @@ gboolean scalar_is_size(const char *name, const char *body) {
            (clue_named(name,
                        "[nmwh]|n[xyzijk]|num|count|total|size|len|length|width|height|depth|n?rows|n?cols|"
                        "columns|dims?|pitch|ld[abc]|n?elem(ent)?s") ||
-            clue_found(body, "[^<](<|>=)\\s*(\\w+\\.)?%s\\b", name));
+            clue_found(body, "[^<](<|>=)\\s*(\\w+\\.)?%s\\b", name) ||
+            /* The pitch of a row, as in y * step + x. */
+            clue_found(body,
+                       "(\\[|\\bint\\s+\\w+\\s*=)\\s*(\\w+\\s*\\*\\s*%s|%s\\s*\\*\\s*\\w+)\\s*\\+\\s*[A-Za-z]"
+                       "|\\bmad24\\s*\\([^,]*,\\s*%s\\b",
+                       name, name, name));
 }
 
 static const char *value_for(const char *name, ElementType type, const char *body) {

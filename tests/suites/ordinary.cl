@@ -70,6 +70,11 @@ kernel void histogram(global uint *bins, global const uchar *data) {
     atomic_inc(&bins[data[get_global_id(0)]]);
 }
 
+kernel void pitched(global float *y, int step) {
+    int column = get_global_id(0), row = get_global_id(1);
+    y[row * step + column] = row;
+}
+
 kernel void picture(read_only image2d_t image, global int *width) {
     *width = get_image_width(image);
 }
