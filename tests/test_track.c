@@ -183,6 +183,22 @@ static void test_merges_and_a_borrowed_suite(void) {
     assert_events(box, ROW, "step@merge");
 }
 
+static void test_suites_in_turn(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    project_write(box, ".");
+    sandbox_expect(box, 0, "sed \"s/name = 'spin'/name = 'spin2'/\" bench/spin.lua > bench/other.lua");
+    commit_tagged(box, "first");
+    for (int pass = 0; pass < 2; pass++) {
+        commit_notes(box, pass ? "two" : "one");
+        sandbox_expect(box, 0,
+                       "for s in spin other; do clgauge track first.. --filter /1000 --suite bench/$s.lua || "
+                       "exit; done");
+    }
+    sandbox_expect(box, 0, "clgauge history --format json");
+    assert_points(box, ROW, ". = =");
+    assert_points(box, "spin2/1000", ". = =");
+}
+
 static void test_loads(void) {
     g_autoptr(Sandbox) box = start_project();
     sandbox_expect(box, 0, "sed -i 's/1000, 4000/1000, 2000/' bench/spin.lua");
@@ -268,6 +284,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/track/rewritten-history", test_rewritten_history);
     g_test_add_func("/track/ranges-in-any-order", test_ranges_in_any_order);
     g_test_add_func("/track/merges-and-a-borrowed-suite", test_merges_and_a_borrowed_suite);
+    g_test_add_func("/track/suites-in-turn", test_suites_in_turn);
     g_test_add_func("/track/loads", test_loads);
     g_test_add_func("/track/command", test_command);
     g_test_add_func("/track/shards", test_shards);

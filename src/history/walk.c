@@ -68,7 +68,8 @@ static gboolean list_tasks(const Walk *walk, GArray *tasks, GError **error) {
     for (guint i = 0; i < walk->survey->units->len; i++) {
         const Unit *unit = walk->survey->units->pdata[i];
         RowState *row = lab_wants_unit(walk->lab, unit) ? roster_row(walk->roster, unit->name) : NULL;
-        if (!row || row->last == walk->position)
+        /* A row is also stored as removed by tracking with other suites. */
+        if (!row || (row->last == walk->position && row->verdict != VERDICT_REMOVED))
             continue;
         Need need = NEED_NOTHING;
         if (unit->problem)
@@ -102,8 +103,9 @@ static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
     g_autoptr(Survey) base = position == NO_BASE ? NULL : survey_at(walk, position, error);
     g_autoptr(Survey) head = base || position == NO_BASE ? survey_at(walk, walk->position, error) : NULL;
     g_autoptr(GPtrArray) outcomes =
-        head ? pairing_measure(walk->lab, base, head, (const char *const *)names->pdata, PAIR_CONFIRMED, error)
-             : NULL;
+        head
+            ? pairing_measure(walk->lab, base, head, (const char *const *)names->pdata, PAIR_CONFIRMED, error)
+            : NULL;
     if (!outcomes)
         return FALSE;
     for (guint i = outcomes->len; i-- > 0;) {
@@ -120,7 +122,8 @@ static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
     const Span *span = walk->span;
     guint total = (guint)(span->last - span->first + 1);
     span->listen(&(TrackNews){commit_of(walk, walk->position), NULL,
-                              MIN((guint)(walk->position - span->first + 1), total), total, walk->lab->request.metric, outcomes});
+                              MIN((guint)(walk->position - span->first + 1), total), total,
+                              walk->lab->request.metric, outcomes});
     return TRUE;
 }
 
@@ -132,6 +135,8 @@ static void link_the_rest(const Walk *walk) {
             continue;
         const Unit *unit = survey_find(walk->survey, row->name);
         const RowState *owner = unit ? roster_row(walk->roster, unit->name) : NULL;
+        if (owner && owner->last != walk->position)
+            continue;
         if (walk->survey->problem)
             roster_add_untimed(walk->roster, row, VERDICT_FAILED, walk->survey->problem);
         else if (owner && owner->good != walk->position)
