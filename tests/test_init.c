@@ -68,6 +68,14 @@ static void test_workgroup_of_a_helper(void) {
     assert_lacks(box->out, "workgroup = 64");
 }
 
+static void test_names_of_built_ins(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "k.cl", "kernel void dot(global int *length) { length[get_global_id(0)] = 1; }\n");
+    sandbox_expect(box, 0, "clgauge init k.cl && cat bench/k.lua");
+    assert_contains(box->out, "kernel(path, \"dot\")");
+    assert_contains(box->out, "output(\"length\"");
+}
+
 static void test_defines(void) {
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_expect(box, 0,
@@ -127,6 +135,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/init/overwrites-nothing", test_overwrites_nothing);
     g_test_add_func("/init/ordinary-kernels", test_ordinary_kernels);
     g_test_add_func("/init/workgroup-of-a-helper", test_workgroup_of_a_helper);
+    g_test_add_func("/init/names-of-built-ins", test_names_of_built_ins);
     g_test_add_func("/init/defines", test_defines);
     g_test_add_func("/init/faults-are-not-hidden", test_faults_are_not_hidden);
     g_test_add_func("/init/nothing-to-launch", test_nothing_to_launch);

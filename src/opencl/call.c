@@ -6,7 +6,9 @@
 static cl_kernel create_kernel(const Build *build, const char *name, GError **error) {
     cl_int status = CL_SUCCESS;
     cl_kernel kernel = clCreateKernel(build->handle, name, &status);
-    if (status == CL_SUCCESS)
+    g_autofree char *renamed = g_strconcat(POCL_RENAMING, name, NULL);
+    kernel = kernel ? kernel : clCreateKernel(build->handle, renamed, NULL);
+    if (kernel)
         return kernel;
     char names[4096] = "";
     clGetProgramInfo(build->handle, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);

@@ -5,6 +5,10 @@
 
 #include "opencl/signature.h"
 
+static json_t *own_name(const char *name) {
+    return json_from_text(name + (g_str_has_prefix(name, POCL_RENAMING) ? strlen(POCL_RENAMING) : 0));
+}
+
 static json_t *layout(ElementType type, size_t lanes) {
     return json_pack("{s:i, s:I}", "type", type, "lanes", (json_int_t)MAX(lanes, 1));
 }
@@ -36,9 +40,7 @@ static json_t *outline_parameter(Device *device, const Build *build, cl_kernel k
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
     g_autofree char *type_name =
         g_strstrip(g_strndup(parameter->type_name, strcspn(parameter->type_name, "*")));
-    /* PoCL renames whatever is called like a built-in function, such as `length`. */
-    const char *name = parameter->name + (g_str_has_prefix(parameter->name, "_cl_") ? strlen("_cl_") : 0);
-    json_t *outline = json_pack("{s:o, s:o, s:i, s:b, s:b}", "name", json_from_text(name), "type_name",
+    json_t *outline = json_pack("{s:o, s:o, s:i, s:b, s:b}", "name", own_name(parameter->name), "type_name",
                                 json_from_text(type_name), "kind", parameter->kind, "is_const",
                                 (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0, "is_constant",
                                 space == CL_KERNEL_ARG_ADDRESS_CONSTANT);
@@ -59,7 +61,7 @@ static json_t *outline_kernel(Device *device, const Build *build, cl_kernel kern
     json_t *list = json_array();
     for (cl_uint i = 0; i < size / sizeof *parameters; i++)
         json_array_append_new(list, outline_parameter(device, build, kernel, i, &parameters[i]));
-    return json_pack("{s:o, s:[I,I,I], s:o}", "name", json_from_text(name), "workgroup", (json_int_t)group[0],
+    return json_pack("{s:o, s:[I,I,I], s:o}", "name", own_name(name), "workgroup", (json_int_t)group[0],
                      (json_int_t)group[1], (json_int_t)group[2], "parameters", list);
 }
 

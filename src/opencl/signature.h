@@ -27,3 +27,6 @@ GBytes *signature_of(Device *device, const Build *build, cl_kernel kernel, const
 
 /* What a parameter of that type would be, if passed by value. */
 Parameter signature_of_type(Device *device, const Build *build, const char *type_name);
+
+/* PoCL puts this before a kernel or parameter that is called like a built-in function, such as `dot`. */
+#define POCL_RENAMING "_cl_"
