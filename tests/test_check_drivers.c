@@ -86,6 +86,20 @@ static void test_limits_that_show_at_launch(void) {
     assert_outcomes(box, OUTCOMES);
 }
 
+static void test_exclusive_device(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    if (!sandbox_lie(box, "exclusive"))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(TIMING_COMMANDS); i++) {
+        sandbox_expect(box, 0, "clgauge %s " DEVICES "--filter fill/plain --filter fill/wide_group",
+                       TIMING_COMMANDS[i]);
+        assert_outcome(box, &(Outcome){"fill/plain", "passed", NULL, NULL});
+        assert_outcome(box, &(Outcome){"fill/wide_group", "passed", NULL, NULL});
+    }
+    sandbox_expect(box, 2, "flock . clgauge check " DEVICES "--filter fill/");
+    assert_contains(box->err, "Is it busy?");
+}
+
 static void test_useless_timestamps(gconstpointer lie) {
     g_autoptr(Sandbox) box = sandbox_new();
     if (!sandbox_lie(box, lie))
@@ -115,6 +129,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/check/drivers/read-control-on-gpu", test_read_control_on_gpu);
     g_test_add_func("/check/drivers/weak-device", test_weak_device);
     g_test_add_func("/check/drivers/limits-that-show-at-launch", test_limits_that_show_at_launch);
+    g_test_add_func("/check/drivers/exclusive-device", test_exclusive_device);
     g_test_add_data_func("/check/drivers/stamps-unset", "stamps-unset", test_useless_timestamps);
     g_test_add_data_func("/check/drivers/stamps-zero", "stamps-zero", test_useless_timestamps);
     g_test_add_data_func("/check/drivers/stamps-backwards", "stamps-backwards", test_useless_timestamps);

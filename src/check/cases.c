@@ -7,6 +7,8 @@ enum { MAX_LANES = 4 };
 typedef struct {
     CheckJob *job;
     GMutex lock; /* over all below */
+    GCond all_tried;
+    guint opening, opened; /* lanes that have yet to try the device, and those that got it */
     gboolean *claimed;
     guint done;
     GError *error;
@@ -16,6 +18,7 @@ typedef struct {
     Shared *shared;
     Lane lane;
     guint next; /* neighbours share programs, so each lane keeps to its own stretch while it can */
+    gboolean is_open;
     GThread *thread;
 } Runner;
 
@@ -49,10 +52,28 @@ static Case *claim(Runner *runner, gboolean finished_one) {
     return NULL;
 }
 
+/* A GPU in exclusive-process mode takes one context at a time, so a lane that is refused retires, and only
+ * the last refusal of all is an error. None checks before all have tried, or a late one could take the device
+ * while another replaces its worker. */
+static gboolean open_with_others(Runner *runner, GError **error) {
+    Shared *shared = runner->shared;
+    runner->is_open = lane_open(&runner->lane, error);
+    if (!runner->is_open)
+        lane_close(&runner->lane);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared->lock);
+    shared->opened += runner->is_open != FALSE;
+    if (--shared->opening || shared->opened)
+        g_clear_error(error);
+    g_cond_broadcast(&shared->all_tried);
+    while (shared->opening)
+        g_cond_wait(&shared->all_tried, &shared->lock);
+    return runner->is_open;
+}
+
 static gpointer run_lane(gpointer data) {
     Runner *runner = data;
     g_autoptr(GError) error = NULL;
-    Case *subject = lane_open(&runner->lane, &error) ? claim(runner, FALSE) : NULL;
+    Case *subject = open_with_others(runner, &error) ? claim(runner, FALSE) : NULL;
     while (subject && lane_check(&runner->lane, subject, &error))
         subject = claim(runner, TRUE);
     lane_close(&runner->lane);
@@ -65,9 +86,10 @@ static gpointer run_lane(gpointer data) {
 gboolean cases_check(CheckJob *job, GError **error) {
     guint count = job->cases->len;
     g_autofree gboolean *claimed = g_new0(gboolean, count);
-    Shared shared = {.job = job, .claimed = claimed};
-    g_mutex_init(&shared.lock);
     guint lanes = CLAMP(MIN(count, g_get_num_processors()), 1, MAX_LANES);
+    Shared shared = {.job = job, .opening = lanes, .claimed = claimed};
+    g_mutex_init(&shared.lock);
+    g_cond_init(&shared.all_tried);
     Runner runners[MAX_LANES];
     for (guint i = 0; i < lanes; i++) {
         runners[i] = (Runner){.shared = &shared, .lane.job = job, .next = i * count / lanes};
@@ -76,10 +98,13 @@ gboolean cases_check(CheckJob *job, GError **error) {
     for (guint i = 0; i < lanes; i++) {
         g_thread_join(runners[i].thread);
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            json_decref(job->devices[side]);
-            job->devices[side] = runners[i].lane.devices[side];
+            if (runners[i].is_open && !job->devices[side])
+                job->devices[side] = runners[i].lane.devices[side];
+            else
+                json_decref(runners[i].lane.devices[side]);
         }
     }
+    g_cond_clear(&shared.all_tried);
     g_mutex_clear(&shared.lock);
     if (shared.error)
         g_propagate_error(error, shared.error);

@@ -1,9 +1,11 @@
 /* An OpenCL layer that makes the real driver behave as weaker or faulty ones do. The environment variable
  * LIES has a list of the names in tests/support/lies.h, joined by commas. */
 #include <CL/cl_layer.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 
 enum { SMALL_GROUP = 256, LARGE_BUFFER = 1 << 20, CLOCK_ERROR = 42, COARSE_STEP_NS = 1000 };
 
@@ -34,6 +36,18 @@ static cl_int device_info(cl_device_id device, cl_device_info what, size_t size,
     if (what == CL_DEVICE_PROFILING_TIMER_RESOLUTION && tells("coarse-timer"))
         *(size_t *)value = COARSE_STEP_NS;
     return status;
+}
+
+/* Processes that share a folder share the device. The lock lasts until the process ends. */
+static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+                                 const cl_device_id *devices,
+                                 void (*notify)(const char *, const void *, size_t, void *), void *data,
+                                 cl_int *status) {
+    if (!tells("exclusive") || flock(open(".", O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) == 0)
+        return real->clCreateContext(properties, count, devices, notify, data, status);
+    if (status)
+        *status = CL_DEVICE_NOT_AVAILABLE;
+    return NULL;
 }
 
 /* The message is Clang's on a device that has no double. */
@@ -132,6 +146,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
     lies = getenv("LIES") ? getenv("LIES") : "";
     real = target_dispatch;
     altered.clGetDeviceInfo = device_info;
+    altered.clCreateContext = create_context;
     altered.clCreateProgramWithSource = create_program;
     altered.clCreateBuffer = create_buffer;
     altered.clEnqueueNDRangeKernel = enqueue_kernel;
