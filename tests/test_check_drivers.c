@@ -113,6 +113,16 @@ static void test_useless_timestamps(gconstpointer lie) {
     g_assert_cmpfloat(json_get_number(sandbox_row(box, "fill/plain"), "median_ns"), >, 0);
 }
 
+static void test_one_side_without_timestamps(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    if (!sandbox_lie(box, ""))
+        return;
+    sandbox_expect(box, 2, "clgauge %s " DEVICES "--filter fill/plain --head-env LIES=stamps-zero",
+                   TIMING_COMMANDS[1]);
+    assert_contains(box->out, "timestamps make no sense");
+    assert_contains(box->err, "--metric wall");
+}
+
 static void test_some_useless_timestamps(gconstpointer lies) {
     g_autoptr(Sandbox) box = sandbox_new();
     if (!sandbox_lie(box, lies))
@@ -135,6 +145,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/check/drivers/stamps-backwards", "stamps-backwards", test_useless_timestamps);
     g_test_add_data_func("/check/drivers/stamps-large", "stamps-large", test_useless_timestamps);
     g_test_add_data_func("/check/drivers/stamps-small", "stamps-small", test_useless_timestamps);
+    g_test_add_func("/check/drivers/one-side-without-stamps", test_one_side_without_timestamps);
     g_test_add_data_func("/check/drivers/some-zero", "stamps-zero,sometimes", test_some_useless_timestamps);
     g_test_add_data_func("/check/drivers/some-small", "stamps-small,sometimes", test_some_useless_timestamps);
     return g_test_run();

@@ -35,15 +35,18 @@ static const Check *find_total_failure(const Run *run) {
     return run->checks->len ? run->checks->pdata[0] : NULL;
 }
 
-/* Whether rows were timed and yet the metric has no time for any of them. */
+/* Whether rows were timed and yet the metric has no result for any of them. */
 static gboolean lacks_timestamps(const Run *run) {
     gboolean dropped = FALSE;
     for (guint i = 0; i < run->rows->len; i++) {
         const Row *row = run->rows->pdata[i];
         const Spread *spread = row->results[run->metric].spread;
-        if (!row->is_process && !(isnan(spread[SIDE_BASE].median_ns) && isnan(spread[SIDE_HEAD].median_ns)))
+        if (row->is_process)
+            continue;
+        if (row_lacks_timestamps(row, run->metric))
+            dropped = TRUE;
+        else if (!isnan(spread[SIDE_BASE].median_ns) || !isnan(spread[SIDE_HEAD].median_ns))
             return FALSE;
-        dropped |= !row->is_process && row->dropped > 0;
     }
     return dropped;
 }

@@ -133,6 +133,13 @@ void row_set_verdict(Row *row, Verdict verdict) {
         row->results[metric].verdict = verdict;
 }
 
+gboolean row_lacks_timestamps(const Row *row, Metric metric) {
+    const Result *result = &row->results[metric];
+    gboolean base = isnan(result->spread[SIDE_BASE].median_ns);
+    gboolean head = isnan(result->spread[SIDE_HEAD].median_ns);
+    return row->dropped && (result->verdict == VERDICT_UNSURE ? base || head : base && head);
+}
+
 gboolean run_next_case(const Run *run, guint *position, const Check *checks[SIDE_COUNT]) {
     checks[SIDE_BASE] = checks[SIDE_HEAD] = NULL;
     const char *name = NULL;

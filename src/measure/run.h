@@ -108,6 +108,8 @@ void result_add_note(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3
 /* These two hold for both metrics. */
 void row_add_note(Row *row, const char *note);
 void row_set_verdict(Row *row, Verdict verdict);
+/* Whether dropped samples left the row without a time, or a pair of sides without one of theirs. */
+gboolean row_lacks_timestamps(const Row *row, Metric metric);
 
 /* Steps through the cases of `run->checks`. Start with `*position` at 0; a side that lacks the case gets
  * NULL. FALSE after the last. */

@@ -171,8 +171,7 @@ void series_conclude(const Series *series) {
             result_add_note(result,
                             "too short for the device's timer, which has steps of %.0f ns; try --metric wall",
                             series->step_ns);
-        if (row->dropped && isnan(result->spread[SIDE_BASE].median_ns) &&
-            isnan(result->spread[SIDE_HEAD].median_ns)) {
+        if (row_lacks_timestamps(row, metric)) {
             result->verdict = result->verdict == VERDICT_NONE ? VERDICT_UNSURE : result->verdict;
             result_add_note(result, "the driver's timestamps make no sense; use --metric wall");
         }
