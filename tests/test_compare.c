@@ -186,6 +186,25 @@ static void test_load_of_a_broken_program(void) {
     assert_contains(box->out, "not today");
 }
 
+static void test_file_read_by_a_fill(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "bench/value.txt", "2");
+    sandbox_write(
+        box, "bench/a.lua",
+        "benchmark { name = 'copy', case = function()\n"
+        "  local k = kernel({ source = 'kernel void k(global int *y, global int *x) { *y = *x; }' }, 'k')\n"
+        "  local x = input('x', Int32, 1, function() return tonumber(read('value.txt')) end)\n"
+        "  local y = output('y', Int32, 1)\n"
+        "  launch(k, { range = 1 }, y, x)\n"
+        "  expect(y, { 2 })\n"
+        "end }");
+    sandbox_commit(box, "Copy a two");
+    sandbox_write(box, "bench/value.txt", "3");
+    sandbox_expect(box, 1, "clgauge compare --filter copy --budget 0.1 --format json");
+    g_assert_cmpstr(json_get_text(sandbox_check(box, "copy", "base"), "status"), ==, "passed");
+    g_assert_cmpstr(json_get_text(sandbox_check(box, "copy", "head"), "status"), ==, "failed");
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/compare/run", test_run);
@@ -200,5 +219,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/compare/separate-processes", test_separate_processes);
     g_test_add_func("/compare/eviction", test_eviction);
     g_test_add_func("/compare/load-of-a-broken-program", test_load_of_a_broken_program);
+    g_test_add_func("/compare/file-read-by-a-fill", test_file_read_by_a_fill);
     return g_test_run();
 }

@@ -97,6 +97,7 @@ gboolean cases_check(CheckJob *job, GError **error) {
     }
     for (guint i = 0; i < lanes; i++) {
         g_thread_join(runners[i].thread);
+        job->read_late |= runners[i].lane.read_late;
         for (Side side = 0; side < SIDE_COUNT; side++) {
             if (runners[i].is_open && !job->devices[side])
                 job->devices[side] = runners[i].lane.devices[side];

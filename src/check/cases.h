@@ -23,6 +23,8 @@ typedef struct {
     Progress progress;
     /* Each side's description; set by cases_check(), for the caller to release. */
     json_t *devices[SIDE_COUNT];
+    /* Set where a fill, `expect` or `verify` read a file that the suite had not read before. */
+    gboolean read_late;
 } CheckJob;
 
 /* Faults are results. An error is a mistake in a suite, or a missing device. */

@@ -79,6 +79,7 @@ static Check *check_natively(Lane *lane, const Case *subject, Side side, json_t 
         if (failure && (attempt_retreat(&attempt, failure, beacon) ||
                         (!is_fresh && g_error_matches(failure, CLGAUGE_ERROR, ERROR_CRASH))))
             continue;
+        lane->read_late |= json_get_flag(reply, "read_late");
         workloads[side] = json_incref(json_object_get(reply, "workload"));
         Check *check = reply ? check_from_json(json_object_get(reply, "check"), error)
                              : check_from_failure(subject->name, side, failure, beacon, error);

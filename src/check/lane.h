@@ -7,6 +7,7 @@ typedef struct {
     const CheckJob *job;
     Worker *workers[SIDE_COUNT]; /* the head's serves both sides where it can */
     json_t *devices[SIDE_COUNT]; /* each side's description, for the caller to release */
+    gboolean read_late;          /* as in CheckJob */
 } Lane;
 
 /* Opens each side's device. */

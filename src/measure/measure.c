@@ -48,10 +48,7 @@ static gboolean time_rows(Run *run, const Request *request, const Selection *sel
     if (!isnan(request->budget_s))
         budget =
             (Budget){fmax(request->budget_s - clock_seconds_since(start_ns), request->budget_s / 2), TRUE};
-    Crew crew = {.setup = &selection->setup,
-
-                 .same_suite = selection->same_suite,
-                 .evict = request->evict};
+    Crew crew = {.setup = &selection->setup, .same_suite = selection->same_suite, .evict = request->evict};
     return kernels_measure(run, selection->cases, &crew,
                            threshold_for(request, setup_is_split(&selection->setup)), budget,
                            request->progress, error);
@@ -89,6 +86,20 @@ static gboolean time_all(Run *run, const CommandJob *job, GError **error) {
            time_commands(run, job, job->request->budget_s - clock_seconds_since(start_ns), error);
 }
 
+/* Whether the suites are the same is judged by the files that describing their cases reads. If checking reads
+ * more, that may be wrong, and so may every check in which one side stood for the other. */
+static gboolean check_cases(CheckJob *job, Selection *selection, GError **error) {
+    if (!cases_check(job, error))
+        return FALSE;
+    if (!job->same_suite || !job->read_late)
+        return TRUE;
+    job->same_suite = selection->same_suite = FALSE;
+    for (guint i = 0; i < job->cases->len; i++)
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            g_clear_pointer(&((Case *)job->cases->pdata[i])->checks[side], check_free);
+    return cases_check(job, error);
+}
+
 static void take_pair(Run *run, Check *checks[SIDE_COUNT]) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (checks[side])
@@ -119,7 +130,7 @@ Run *measure_request(const Request *request, GError **error) {
                     .will_time = request->kind != RUN_CHECK,
                     .progress = request->progress};
     CommandJob commands = {.request = request, .selection = selection};
-    gboolean ok = (!needs_workers(selection) || cases_check(&job, error)) &&
+    gboolean ok = (!needs_workers(selection) || check_cases(&job, selection, error)) &&
                   commands_check(&commands, run, error) &&
                   (!job.will_time || time_all(run, &commands, error));
     for (Side side = 0; side < SIDE_COUNT; side++) {

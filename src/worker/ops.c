@@ -63,10 +63,13 @@ static json_t *check_case(Session *session, const json_t *request, GError **erro
                          .base_workload = json_is_object(base_workload) ? base_workload : NULL};
     g_autoptr(Check) check = check_new(subject.plan->name, subject.side);
     g_autoptr(json_t) workload = NULL;
+    g_autofree char *before = session_digest(session);
     if (!detect_faults(&subject, &order, check, &workload, error) ||
         (json_get_flag(request, "will_time") && !stash_binaries(&subject, error)))
         return NULL;
-    return json_pack("{s:o, s:O*}", "check", check_to_json(check), "workload", workload);
+    g_autofree char *after = session_digest(session);
+    return json_pack("{s:o, s:O*, s:b}", "check", check_to_json(check), "workload", workload, "read_late",
+                     !g_str_equal(before, after));
 }
 
 static json_t *simulate(Session *session, const json_t *request, GError **error) {

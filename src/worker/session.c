@@ -63,6 +63,15 @@ static Suite *load_suite(const json_t *setup, GError **error) {
                                 (const char *const *)axes, error);
 }
 
+char *session_digest(const Session *session) {
+    GString *digests = g_string_new(NULL);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        g_autofree char *digest = session->suites[side] ? suite_digest(session->suites[side]) : NULL;
+        g_string_append(digests, digest ? digest : "");
+    }
+    return g_string_free(digests, FALSE);
+}
+
 void session_turn_to(Session *session, const char *name) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (session->plans[side] && !g_str_equal(session->plans[side]->name, name))

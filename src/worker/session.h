@@ -23,6 +23,9 @@ Device *session_device(Session *session, GError **error);
 /* The side's extra build options, or NULL. */
 const char *session_options(const Session *session, Side side);
 
+/* Of the files that the suites have read so far; the caller frees it. */
+char *session_digest(const Session *session);
+
 /* Forgets the last case unless it has this name. */
 void session_turn_to(Session *session, const char *name);
 /* That side of the named case. It is valid until the session turns to another. */
