@@ -56,6 +56,25 @@ static void test_old_fault_is_no_regression(void) {
     assert_lacks(comment, "Changed rows");
 }
 
+static void test_green_takes_evidence(void) {
+    static const struct {
+        Verdict verdict;
+        guint missing_shard;
+        const char *expected;
+    } CASES[] = {{VERDICT_FAILED, 0, "🔴 **Faults."},
+                 {VERDICT_SKIPPED, 0, "🟡 **Nothing could be run."},
+                 {VERDICT_UNSURE, 0, "🟡 **No regression found.** No row is decided."},
+                 {VERDICT_SAME, 2, "🟡 **No regression in the shards that arrived."}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Run) run = sample_run(RUN_COMPARE);
+        sample_row(run, "k", 100, 100, CASES[i].verdict);
+        if (CASES[i].missing_shard)
+            g_array_append_val(run->missing_shards, CASES[i].missing_shard);
+        g_autofree char *comment = render(run);
+        assert_contains(comment, CASES[i].expected);
+    }
+}
+
 static void test_unchanged_rows_go_first(void) {
     g_autoptr(Run) run = sample_comparison(5000);
     g_autofree char *comment = render(run);
@@ -93,6 +112,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/report/comment/order-of-parts", test_order_of_parts);
     g_test_add_func("/report/comment/old-fault-is-no-regression", test_old_fault_is_no_regression);
+    g_test_add_func("/report/comment/green-takes-evidence", test_green_takes_evidence);
     g_test_add_func("/report/comment/unchanged-rows-go-first", test_unchanged_rows_go_first);
     g_test_add_func("/report/comment/everything-is-too-long", test_everything_is_too_long);
     return g_test_run();
