@@ -287,6 +287,14 @@ static void test_json_reads_back(void) {
     }
 }
 
+static void test_bare_json_gets_a_command(void) {
+    g_autoptr(Run) run = read_back("{\"schema\": 1, \"rows\": [], \"checks\": [{\"name\": \"a b\", "
+                                   "\"side\": \"head\", \"status\": \"failed\", \"faults\": []}]}",
+                                   NULL);
+    g_autofree char *markdown = render(run, FORMAT_MARKDOWN);
+    assert_contains(markdown, "clgauge check --filter 'a b'\n");
+}
+
 static void test_bad_json_is_refused(void) {
     const char *const cases[][2] = {
         {"", "not valid JSON"},
@@ -325,5 +333,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/report/text-stays-text", test_text_stays_text);
     g_test_add_func("/report/json-reads-back", test_json_reads_back);
     g_test_add_func("/report/bad-json-is-refused", test_bad_json_is_refused);
+    g_test_add_func("/report/bare-json-gets-a-command", test_bare_json_gets_a_command);
     return g_test_run();
 }

@@ -91,6 +91,12 @@ static gboolean read_provenance(Provenance *side, const json_t *object, GError *
     return TRUE;
 }
 
+static void supply_repeat(Check *check, const json_t *entry) {
+    g_autofree char *name = g_shell_quote(check->name);
+    if (!json_object_get(entry, "repeat") && check->status == STATUS_FAILED)
+        check->repeat = g_strconcat("clgauge check --filter ", name, NULL);
+}
+
 /* Another writer may list one side after the other, where a run keeps each case's checks together. */
 static gboolean read_checks(Run *run, const json_t *entries, GError **error) {
     g_autoptr(GHashTable) cases = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
@@ -100,6 +106,7 @@ static gboolean read_checks(Run *run, const json_t *entries, GError **error) {
         if (!check)
             return FALSE;
         g_ptr_array_add(run->checks, check);
+        supply_repeat(check, json_array_get(entries, i));
         Check **sides = g_hash_table_lookup(cases, check->name);
         if (!sides) {
             sides = g_new0(Check *, SIDE_COUNT);
