@@ -97,6 +97,8 @@ static Age age_by_commits(const Poster *poster, const char *theirs, GError **err
         return AGE_NEWER;
     if (g_strcmp0(pull_head_commit(description), theirs) == 0)
         return AGE_OLDER;
+    if (g_str_equal(ours, UNKNOWN) || g_str_equal(theirs, UNKNOWN))
+        return AGE_UNKNOWN;
     g_autofree char *range =
         g_strdup_printf("/repos/%s/compare/%s...%s?per_page=1", pull->repo, theirs, ours);
     g_autoptr(json_t) comparison = ask(poster->github, range, error);
