@@ -202,6 +202,20 @@ static void test_side_settings(void) {
     assert_lacks(box->out, "SUM=");
 }
 
+static void test_printed_secret(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *const ways[] = {"-- sh -c 'echo key $KEY; false'",
+                                "./copy --build 'echo key $KEY; false' -- true"};
+    sandbox_write(box, "copy/file", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        sandbox_expect(box, 2 * (int)i, "clgauge compare --base-env KEY=secret1 --head-env KEY=secret2 %s",
+                       ways[i]);
+        assert_contains(box->out, "key $KEY\n");
+        assert_contains(box->out, "--base-env \"KEY=$BASE_KEY\" --head-env \"KEY=$KEY\"");
+    }
+    sandbox_expect(box, 1, "grep -r secret results");
+}
+
 static void test_labels(void) {
     static const char *const LABELS[][2] = {
         {"--head-options -cl-mad-enable", "default / -cl-mad-enable"},
@@ -259,5 +273,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/command/side-settings", test_side_settings);
     g_test_add_func("/command/labels", test_labels);
     g_test_add_func("/command/fault-of-one-runtime", test_fault_of_one_runtime);
+    g_test_add_func("/command/printed-secret", test_printed_secret);
     return g_test_run();
 }

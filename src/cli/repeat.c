@@ -20,14 +20,17 @@ static void add_option(GString *line, const char *name, const char *value) {
     add_word(line, value);
 }
 
-/* Values that are not a runtime's settings may be secrets, so the command takes them from the shell. */
-static void add_environment(GString *line, const char *name, char **entries) {
+/* Values that are not a runtime's settings may be secrets, so the command takes them from the shell: under
+ * another name where `rivals`, the head's, hold a different value. */
+static void add_environment(GString *line, const char *name, char **entries, char **rivals) {
     for (; entries && *entries; entries++) {
-        int length = (int)strcspn(*entries, "=");
+        g_autofree char *variable = g_strndup(*entries, strcspn(*entries, "="));
+        const char *rival = g_environ_getenv(rivals, variable);
+        const char *prefix = rival && !g_str_equal(rival, *entries + strlen(variable) + 1) ? "BASE_" : "";
         if (is_runtime_setting(*entries))
             add_option(line, name, *entries);
         else if (g_regex_match_simple("^\\w+=", *entries, G_REGEX_RAW, 0))
-            g_string_append_printf(line, " %s \"%.*s=$%.*s\"", name, length, *entries, length, *entries);
+            g_string_append_printf(line, " %s \"%s=$%s%s\"", name, variable, prefix, variable);
     }
 }
 
@@ -41,7 +44,8 @@ static void add_sides(GString *line, const Options *options, const Request *requ
             add_word(line, tree->scratch ? tree->commit : options->arguments[side]);
     }
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        add_environment(line, NAMES[side][0], options->environment[side]);
+        add_environment(line, NAMES[side][0], options->environment[side],
+                        side == SIDE_BASE ? options->environment[SIDE_HEAD] : NULL);
         add_option(line, NAMES[side][1], options->side_options[side]);
         add_option(line, NAMES[side][2], options->side_device[side]);
     }

@@ -1,9 +1,12 @@
 #include "measure/command.h"
 
+#include <string.h>
+
 #include "measure/command_group.h"
+#include "measure/provenance.h"
 #include "support/error.h"
 
-enum { BUILD_LIMIT_HOURS = 2 };
+enum { BUILD_LIMIT_HOURS = 2, SHORTEST_SECRET = 6 };
 
 char *command_kernel_row(const CommandJob *job, const CommandCase *command, const JournalKernel *kernel) {
     g_autofree char *name = g_utf8_make_valid(kernel->name, -1);
@@ -19,6 +22,19 @@ char *command_kernel_row(const CommandJob *job, const CommandCase *command, cons
 static char *folder_of(const CommandJob *job, Side side) {
     const SideRequest *asked = &job->request->sides[side];
     return g_build_filename(asked->tree->root, asked->folder, NULL);
+}
+
+/* A program's output is stored and posted, and may quote a variable of its side that is a secret. */
+static void hide_values(const CommandJob *job, Side side, GError *failure) {
+    GString *text = g_string_new(failure->message);
+    for (const char *const *entry = job->request->sides[side].environment; entry && *entry; entry++) {
+        g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
+        g_autofree char *mask = g_strconcat("$", parts[0], NULL);
+        if (!is_runtime_setting(*entry) && strlen(parts[1]) >= SHORTEST_SECRET)
+            g_string_replace(text, parts[1], mask, 0);
+    }
+    g_free(failure->message);
+    failure->message = g_string_free(text, FALSE);
 }
 
 /* FALSE for an error that is not the program's doing. */
@@ -38,8 +54,10 @@ Trace *command_run_once(const CommandJob *job, CommandCase *command, Side side, 
     g_autofree char *folder = folder_of(job, side);
     g_autoptr(GError) failure = NULL;
     Trace *trace = trace_program(argv, folder, &setup->sides[side], setup->timeout_s, &failure);
-    if (!trace)
+    if (!trace) {
+        hide_values(job, side, failure);
         absorb(command->checks[side], failure, argv[0], error);
+    }
     for (guint i = 0; trace && i < trace->kernel_count; i++) {
         g_autofree char *row = command_kernel_row(job, command, &trace->journal.kernels[i]);
         if (!command_has_row(command, row))
@@ -68,9 +86,9 @@ static const char *build_once(const CommandJob *job, const char *line, Side side
                       .may_go_on = build_may_go_on};
     g_autoptr(GError) failure = NULL;
     gint64 end_ns = 0;
-    char *complaint = group_run(&group, &end_ns, &failure)
-                          ? g_strdup("")
-                          : g_strdup_printf("the build (%s) %s", line, failure->message);
+    if (!group_run(&group, &end_ns, &failure))
+        hide_values(job, side, failure);
+    char *complaint = failure ? g_strdup_printf("the build (%s) %s", line, failure->message) : g_strdup("");
     g_hash_table_insert(builds, g_steal_pointer(&key), complaint);
     return complaint;
 }
