@@ -6,8 +6,8 @@ branding:
 
 inputs:
   suite:
-    description: Suite files or folders, one a line.
-    default: bench
+    description: Suite files or folders, one a line. By default bench.
+    default: ""
   device:
     description: An index, cpu, gpu, or part of a device's name. By default the first GPU, else the first device.
     default: ""

@@ -147,6 +147,16 @@ static void test_bad_suite_stays_text(void) {
     g_assert_cmpstr(github->log->str, ==, "");
 }
 
+static void test_program(void) {
+    g_autoptr(FakeGithub) github = fake_github_new();
+    g_autoptr(Sandbox) box = new_project(github, FALSE);
+    sandbox_write(box, "app", "");
+    check_out(box, "refs/pull/7/merge");
+    sandbox_setenv(box, "INPUT_ARGS", "--format csv -- sh -c 'exit $(test -f app && echo 4$#)' sh -- b");
+    measure_and_post(box, 1);
+    assert_contains(fake_github_last_of(github, 1), "exit status 42");
+}
+
 static void test_refusals(void) {
     g_autoptr(FakeGithub) github = fake_github_new();
     g_autoptr(Sandbox) box = new_project(github, TRUE);
@@ -186,6 +196,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/bot/whole-path", test_whole_path);
     g_test_add_func("/bot/first-suite-from-a-fork", test_first_suite_from_a_fork);
     g_test_add_func("/bot/bad-suite-stays-text", test_bad_suite_stays_text);
+    g_test_add_func("/bot/program", test_program);
     g_test_add_func("/bot/refusals", test_refusals);
     g_test_add_func("/bot/prepare-and-cached-build", test_prepare_and_cached_build);
     return g_test_run();
