@@ -16,6 +16,16 @@ static const char *const FEATURE_WORDS[] = {
     [FEATURE_ARRAY] = "^((__)?local|\\[\\])$",
 };
 
+/* One pointer for each word. GLib's own table of them loses its old memory whenever it grows. */
+static const char *intern(const char *word) {
+    static GMutex lock;
+    static GStringChunk *vocabulary;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    if (!vocabulary)
+        vocabulary = g_string_chunk_new(4096);
+    return g_string_chunk_insert_const(vocabulary, word);
+}
+
 /* Reads the text into a table from each function or macro to the words in its definitions. */
 typedef struct {
     GHashTable *uses;         /* interned name -> GPtrArray of interned words */
@@ -42,7 +52,7 @@ static const char *read_word(const char **at) {
         length++;
     g_autofree char *word = g_strndup(*at, length);
     *at += length;
-    return g_intern_string(word);
+    return intern(word);
 }
 
 static gboolean starts_word(char c) {
@@ -67,7 +77,7 @@ static const char *add_word(GPtrArray *words, const char **at) {
     const char *word = read_word(at);
     g_ptr_array_add(words, (gpointer)word);
     if (declares_array(word, *at))
-        g_ptr_array_add(words, (gpointer)g_intern_static_string(ARRAY_WORD));
+        g_ptr_array_add(words, (gpointer)intern(ARRAY_WORD));
     return word;
 }
 
@@ -154,7 +164,7 @@ static GPtrArray *reachable_words(const Plan *plan, const Program *program) {
         const Launch *launch = ((const Step *)plan->steps->pdata[i])->launch;
         if (!launch || launch->kernel.program != program)
             continue;
-        const char *name = g_intern_string(launch->kernel.name);
+        const char *name = intern(launch->kernel.name);
         understood = understood && g_hash_table_contains(uses, name);
         g_ptr_array_add(words, (gpointer)name);
     }
