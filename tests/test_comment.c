@@ -93,6 +93,10 @@ TEST(test_old_run_never_overwrites) {
     write_report(f->box, "a-again.json", COMMIT_A, 2022, "Test CPU");
     comment(f, 0, "b.json");
     assert_kept(f, "a.json");
+    sandbox_expect(f->box, 0,
+                   "sed -i s/00:00Z/00:00.5Z/ b.json && sed s/2020-/2021-/ a.json >same-second.json");
+    comment(f, 0, "b.json");
+    assert_kept(f, "same-second.json");
     f->github->head = COMMIT_B;
     assert_kept(f, "a-again.json");
     f->github->head = COMMIT_C;

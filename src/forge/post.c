@@ -10,7 +10,7 @@ enum { LONGEST_HASH = 64, KEY_DIGITS = 16 };
 typedef struct {
     char head[LONGEST_HASH + 1];     /* the pull request's commit */
     char measured[LONGEST_HASH + 1]; /* the commit that was checked out for it */
-    gint64 time_s;
+    gint64 time_us;
 } Stamp;
 
 typedef struct {
@@ -28,8 +28,8 @@ static const char *hash_or_unknown(const char *text) {
     return text && g_regex_match_simple("\\A[0-9a-f]{1,64}\\z", text, G_REGEX_RAW, 0) ? text : UNKNOWN;
 }
 
-static Stamp stamp_new(const char *head, const char *measured, gint64 time_s) {
-    Stamp stamp = {.time_s = time_s};
+static Stamp stamp_new(const char *head, const char *measured, gint64 time_us) {
+    Stamp stamp = {.time_us = time_us};
     g_strlcpy(stamp.head, hash_or_unknown(head), sizeof stamp.head);
     g_strlcpy(stamp.measured, hash_or_unknown(measured), sizeof stamp.measured);
     return stamp;
@@ -39,9 +39,10 @@ static Stamp stamp_of_post(const Pull *pull, const Post *post) {
     g_autoptr(GDateTime) start =
         post->started_at ? g_date_time_new_from_iso8601(post->started_at, NULL) : NULL;
     /* A report that claims to be from the future would never be replaced. */
-    gint64 now_s = g_get_real_time() / G_USEC_PER_SEC;
-    gint64 time_s = start ? g_date_time_to_unix(start) : now_s;
-    return stamp_new(pull->commit ? pull->commit : post->commit, post->commit, MIN(time_s, now_s));
+    gint64 now_us = g_get_real_time();
+    gint64 time_us =
+        start ? g_date_time_to_unix(start) * G_USEC_PER_SEC + g_date_time_get_microsecond(start) : now_us;
+    return stamp_new(pull->commit ? pull->commit : post->commit, post->commit, MIN(time_us, now_us));
 }
 
 static Stamp stamp_of_comment(const Poster *poster, const json_t *comment) {
@@ -115,7 +116,7 @@ static PostOutcome update(const Poster *poster, const json_t *comment, GError **
     if (age == AGE_ERROR)
         return POST_FAILED;
     gboolean was_measured_earlier =
-        !g_str_equal(poster->stamp.measured, theirs.measured) && poster->stamp.time_s < theirs.time_s;
+        !g_str_equal(poster->stamp.measured, theirs.measured) && poster->stamp.time_us < theirs.time_us;
     if (age == AGE_OLDER || (age == AGE_UNKNOWN && was_measured_earlier))
         return POST_OUTDATED;
     g_autofree char *path = g_strdup_printf("/repos/%s/issues/comments/%" G_GINT64_FORMAT, poster->pull->repo,
@@ -164,7 +165,7 @@ PostOutcome post_comment(const Github *github, const Pull *pull, const Post *pos
     g_autofree char *marker = g_strdup_printf("<!-- clgauge %.*s ", KEY_DIGITS, digest);
     Stamp stamp = stamp_of_post(pull, post);
     g_autofree char *body = g_strdup_printf("%s%s %s %" G_GINT64_FORMAT " -->\n%s", marker, stamp.head,
-                                            stamp.measured, stamp.time_s, post->body);
+                                            stamp.measured, stamp.time_us, post->body);
     g_autoptr(json_t) request = json_pack("{s:o}", "body", json_from_text(body));
     g_autofree char *path =
         g_strdup_printf("/repos/%s/issues/%" G_GINT64_FORMAT "/comments", pull->repo, pull->number);

@@ -31,7 +31,7 @@ gboolean is_runtime_setting(const char *entry) {
 Run *provenance_start_run(const Request *request) {
     Run *run = run_new(request->kind);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    run->started_at = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    run->started_at = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
     run->version = g_strdup(CLGAUGE_VERSION);
     run->host = g_strdup(g_get_host_name());
     run->seed = request->seed;
