@@ -29,11 +29,9 @@ endforeach()
 target_compile_definitions(host-dlopen PRIVATE OPENS_LOADER)
 
 # scripts/fuzz builds this with clang, and with every file instrumented.
-if(CLGAUGE_FUZZ)
-  add_executable(fuzzer fuzz/fuzzer.c)
-  target_link_libraries(fuzzer PRIVATE test_support)
-  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
-endif()
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.c)
+target_link_libraries(fuzzer PRIVATE test_support)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})

@@ -24,7 +24,7 @@ static Sandbox *repository(void) {
     sandbox_write(box, "Makefile", "all:\n");
     sandbox_expect(box, 0,
                    "chmod +x app && mkdir bench && cp -r \"$SOURCE_DIR\"/{kernels,examples} . && "
-                   "cp -r \"$SOURCE_DIR\"/bench/{saxpy.lua,profile_add.lua,lib} bench");
+                   "cp -r \"$SOURCE_DIR\"/bench/saxpy.lua bench");
     sandbox_commit(box, "first");
     sandbox_expect(box, 0, "git tag v1.0");
     sandbox_commit(box, "second");

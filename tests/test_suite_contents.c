@@ -90,7 +90,9 @@ static void test_order_does_not_matter(void) {
         contents_at(backwards, i);
     for (guint i = 0; i < 3; i++) {
         const double *values = contents_at(forwards, i);
-        g_assert_cmpint(memcmp(values, contents_at(backwards, i), 2 * sizeof *values), ==, 0);
+        const double *again = contents_at(backwards, i);
+        g_assert_cmpfloat(values[0], ==, again[0]);
+        g_assert_cmpfloat(values[1], ==, again[1]);
         g_assert_cmpfloat(values[0], !=, values[1]);
         g_assert_cmpfloat(values[0], !=, *(const double *)contents_at(other, i));
         g_assert_cmpfloat(values[0], !=, *(const double *)contents_at(backwards, (i + 1) % 3));

@@ -63,9 +63,10 @@ static SuiteSource source_for(const Request *request, Side side) {
     Side owner = request->suite_from == SUITE_FROM_EACH   ? side
                  : request->suite_from == SUITE_FROM_BASE ? SIDE_BASE
                                                           : SIDE_HEAD;
-    if (!has_suite(request->sides[owner].tree, request->suites))
-        owner = owner == SIDE_BASE ? SIDE_HEAD : SIDE_BASE;
-    return (SuiteSource){own->root, request->sides[owner].tree->root, request->suites};
+    const Tree *lender = request->sides[owner].tree;
+    if (!has_suite(lender, request->suites))
+        lender = request->sides[owner == SIDE_BASE ? SIDE_HEAD : SIDE_BASE].tree;
+    return (SuiteSource){own->root, (lender ? lender : own)->root, request->suites};
 }
 
 static void name_side(const Request *request, Side side, GError **error) {

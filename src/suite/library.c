@@ -29,7 +29,8 @@ static int math_random(lua_State *L) {
     lua_Integer high = luaL_checkinteger(L, count > 1 ? 2 : 1);
     luaL_argcheck(L, low <= high || (count == 1 && high == 0), count, "interval is empty");
     guint64 span = (guint64)high - (guint64)low + 1;
-    lua_pushinteger(L, (lua_Integer)((guint64)low + (span ? draw(L) % span : draw(L))));
+    guint64 drawn = (guint64)low + (span ? draw(L) % span : draw(L));
+    lua_pushinteger(L, (lua_Integer)drawn);
     return 1;
 }
 
