@@ -44,6 +44,16 @@ static void test_filters(void) {
     g_assert_cmpstr(box->out, ==, "spin/100\nspin/1000\ntime_to_load\n");
 }
 
+static void test_list_tries_one_case(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_expect(box, 0,
+                   "mkdir bench && echo 'check { name = \"a\", axes = { { n = { 1, 2 } } },"
+                   " case = function(p) assert(p.n == 1, \"planned\") end }' >bench/a.lua && clgauge list");
+    g_assert_cmpstr(box->out, ==, "a/1\na/2\n");
+    sandbox_expect(box, 2, "clgauge list --axis n=2,1");
+    g_assert_nonnull(strstr(box->err, "planned"));
+}
+
 static void test_bad_input(void) {
     static const char *const CASES[][2] = {
         {"clgauge", "no command given"},
@@ -103,6 +113,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/cli/devices", test_devices);
     g_test_add_func("/cli/saxpy-rows", test_saxpy_rows);
     g_test_add_func("/cli/filters", test_filters);
+    g_test_add_func("/cli/list-tries-one-case", test_list_tries_one_case);
     g_test_add_func("/cli/bad-input", test_bad_input);
     g_test_add_func("/cli/terminal", test_terminal);
     return g_test_run();

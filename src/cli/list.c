@@ -12,6 +12,7 @@ ExitStatus command_list(const Options *options, GError **error) {
     if (!tree || !job_request(options, RUN_COMPARE, NULL, tree, &request, error) ||
         !output_prepare(options, error))
         return EXIT_TROUBLE;
+    request.names_only = TRUE;
     g_autoptr(Selection) selection = selection_new(&request, error);
     if (!selection)
         return EXIT_TROUBLE;

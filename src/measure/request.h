@@ -30,6 +30,7 @@ typedef struct {
     double threshold_pct, budget_s; /* NAN: the default */
     double timeout_s;
     gboolean cold, deep, evict;
+    gboolean names_only; /* only each declaration's first case is planned, to show its mistakes */
     guint32 seed;
     Progress progress;
 } Request;

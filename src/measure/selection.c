@@ -182,7 +182,8 @@ static char *table_key_for(const GArray *candidates, const GPtrArray *commands, 
 
 static gboolean make_plans(Selection *selection, const Request *request, Case *subject, GError **error) {
     for (Side side = SIDE_COUNT; side-- > 0 && selection->suites[side];) {
-        if (!suite_find(selection->suites[side], subject->name))
+        const SuiteCase *found = suite_find(selection->suites[side], subject->name);
+        if (!found || (request->names_only && !found->is_first))
             continue;
         g_autoptr(GError) failure = NULL;
         subject->plans[side] = suite_plan(selection->suites[side], subject->name, &failure);

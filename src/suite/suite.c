@@ -115,7 +115,7 @@ static int declare(lua_State *L) {
     for (size_t i = 0; i < combinations; i++) {
         axes_push_name(L, -1, name, i);
         add_case(L, suite, read_name(L, -1, "a case's name with its axis values"),
-                 (Case){{NULL, kind != DECLARE_CHECK}, declaration, i});
+                 (Case){{NULL, kind != DECLARE_CHECK, i == 0}, declaration, i});
         lua_pop(L, 1);
     }
     declaration->axes = luaL_ref(L, LUA_REGISTRYINDEX);

@@ -28,6 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 typedef struct {
     char *name;
     gboolean is_benchmark;
+    gboolean is_first; /* of its declaration's cases */
 } SuiteCase;
 
 /* SuiteCase, in the order of files (sorted by name), declarations and axes, the last axis running fastest.
