@@ -17,8 +17,9 @@ static void append_picture(GString *out, const Trends *trends, const Trend *tren
                            "aria-hidden=\"true\"><path d=\"M0 %d",
                            count, PICTURE_HEIGHT, PICTURE_HEIGHT);
     for (guint i = 0; i < count; i++)
-        g_string_append_printf(out, "V%.0fh1",
-                               isnan(heights[i]) ? PICTURE_HEIGHT : (PICTURE_HEIGHT - 2) * (1 - heights[i]));
+        g_string_append_printf(out, "V%ldh1",
+                               isnan(heights[i]) ? PICTURE_HEIGHT
+                                                 : lround((PICTURE_HEIGHT - 2) * (1 - heights[i])));
     g_string_append_printf(out, "V%dz\"/></svg>", PICTURE_HEIGHT);
 }
 
