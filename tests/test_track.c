@@ -246,12 +246,21 @@ static void test_shards(void) {
     assert_points(box, "spin/4000", ". slower");
 }
 
+static void test_empty_shard(void) {
+    g_autoptr(Sandbox) box = start_project();
+    sandbox_expect(box, 0, "clgauge track --shard 1/1000 --format json");
+    g_autoptr(json_t) report = json_loads(box->out, 0, NULL);
+    g_assert_true(json_is_array(json_object_get(report, "series")));
+    g_assert_cmpuint(json_array_size(json_object_get(report, "series")), ==, 0);
+}
+
 static void test_refusals(void) {
     static const char *const CASES[][2] = {
-        {"clgauge history", "no run is stored yet"},
+        {"clgauge history", "`track` store them"},
         {"clgauge track second..first", "second comes after first"},
         {"clgauge track first...second", "with two dots"},
         {"clgauge track nowhere..", "unknown revision \"nowhere\""},
+        {"clgauge bisect first . --filter spin", "a history is made of commits"},
         {"clgauge track --format gbench", "no form for a history"},
         {"clgauge track --suite other", "no suite at \"other\""},
         {"clgauge track --device 99", "99"},
@@ -288,6 +297,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/track/loads", test_loads);
     g_test_add_func("/track/command", test_command);
     g_test_add_func("/track/shards", test_shards);
+    g_test_add_func("/track/empty-shard", test_empty_shard);
     g_test_add_func("/track/refusals", test_refusals);
     return g_test_run();
 }

@@ -38,8 +38,8 @@ static History *load_chosen(const Options *options, Store *store, gboolean stric
     g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
     for (char **filter = options->filters; filter && *filter; filter++)
         if (!choose_matching(chosen, names, *filter) && *names && strict)
-            return fail_null(error, "--filter \"%s\" matches no tracked row; `clgauge history` shows them all",
-                             *filter);
+            return fail_null(
+                error, "--filter \"%s\" matches no tracked row; `clgauge history` shows them all", *filter);
     return history_load(store, &(HistoryQuery){options->filters ? is_chosen : NULL, chosen, options->metric},
                         error);
 }
@@ -61,9 +61,12 @@ gboolean history_print(const Options *options, Store *store, gboolean strict, GE
     g_autoptr(History) history = load_chosen(options, store, strict, error);
     if (!history)
         return FALSE;
-    if (!history->trails->len)
-        return !strict || fail(error, "nothing%s is tracked on the branch that was tracked last; `clgauge track` "
-                                      "measures commits, and --db names another database",
+    /* A shard may be dealt no row, and a program that reads its output still needs a document. */
+    gboolean is_data = options->format == FORMAT_JSON || options->format == FORMAT_CSV;
+    if (!history->trails->len && (strict || !is_data))
+        return !strict || fail(error,
+                               "nothing%s is tracked on the branch that was tracked last; `clgauge track` "
+                               "measures commits, and --db names another database",
                                options->filters ? " of that name" : "");
     g_autoptr(Trends) trends = trends_new(history);
     g_autoptr(GString) out = g_string_new(NULL);
@@ -76,6 +79,7 @@ gboolean history_print(const Options *options, Store *store, gboolean strict, GE
 
 ExitStatus command_history(const Options *options, GError **error) {
     g_autoptr(Store) store = stored_open(options, STORE_READ, error);
-    return store && history_prepare(options, error) && history_print(options, store, TRUE, error) ? EXIT_FINE
-                                                                                                  : EXIT_TROUBLE;
+    return store && history_prepare(options, error) && history_print(options, store, TRUE, error)
+               ? EXIT_FINE
+               : EXIT_TROUBLE;
 }

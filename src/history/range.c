@@ -10,10 +10,17 @@ void range_free(Range *range) {
     g_free(range);
 }
 
+static char *resolve(const Repository *repository, const char *name, GError **error) {
+    if (*name == '.' || *name == '/')
+        return fail_null(
+            error, "\"%s\" is a directory, and a history is made of commits; name one, such as HEAD", name);
+    return revision_resolve(repository, name, error);
+}
+
 static gboolean find_first(Range *range, const Repository *repository, const char *first, const char *last,
                            GError **error) {
     const char *tip = commit_at(range->commits, range_last(range))->hash;
-    g_autofree char *base = revision_resolve(repository, first, error);
+    g_autofree char *base = resolve(repository, first, error);
     guint count = 0;
     if (!base || !log_count(base, tip, &count, error))
         return FALSE;
@@ -25,7 +32,7 @@ static gboolean find_first(Range *range, const Repository *repository, const cha
 
 Range *range_between(const char *first, const char *last, GError **error) {
     g_autoptr(Repository) repository = repository_open(error);
-    g_autofree char *tip = repository ? revision_resolve(repository, last, error) : NULL;
+    g_autofree char *tip = repository ? resolve(repository, last, error) : NULL;
     if (!tip)
         return NULL;
     g_autoptr(Range) range = g_new(Range, 1);

@@ -58,8 +58,10 @@ static gboolean check_any_timed(const Lab *lab, const History *history, GError *
         }
     }
     if (problem || history->trails->len)
-        return fail(error, "no row could be timed at any commit; %s: %s", name,
-                    problem ? problem : "it fails");
+        return fail(error,
+                    "no row could be timed at any commit; %s did not run (%s). `clgauge check` in a checkout "
+                    "of the last one tells more",
+                    name, problem ? problem : "it fails");
     if (lab->request.shards)
         return TRUE;
     return lab->request.filters ? fail(error,

@@ -5,7 +5,7 @@
 #include "support/error.h"
 #include "support/folder.h"
 
-#define HOW_TO_STORE "`clgauge run` and `clgauge compare` store one, and --db names another database"
+#define HOW_TO_STORE "`clgauge run`, `compare` and `track` store them, and --db names another database"
 
 /* The journal is SQLite's default, a rollback journal: unlike a write-ahead log it leaves one file at rest,
  * which can be read in a read-only folder. */
