@@ -68,6 +68,17 @@ static void test_workgroup_of_a_helper(void) {
     assert_lacks(box->out, "workgroup = 64");
 }
 
+static void test_pasted_names(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "k.cl",
+                  "#define FILL(T) kernel void fill_##T(global T *y) { y[get_global_id(0)] = 1; }\n"
+                  "FILL(int)\n"
+                  "size_t row(void) { return get_global_id(1); }\n");
+    sandbox_expect(box, 0, "clgauge init k.cl && cat bench/k.lua");
+    assert_contains(box->out, "kernel(path, \"fill_int\")");
+    assert_contains(box->out, "range = n,");
+}
+
 static void test_names_of_built_ins(void) {
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_write(box, "k.cl", "kernel void dot(global int *length) { length[get_global_id(0)] = 1; }\n");
@@ -136,6 +147,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/init/ordinary-kernels", test_ordinary_kernels);
     g_test_add_func("/init/workgroup-of-a-helper", test_workgroup_of_a_helper);
     g_test_add_func("/init/names-of-built-ins", test_names_of_built_ins);
+    g_test_add_func("/init/pasted-names", test_pasted_names);
     g_test_add_func("/init/defines", test_defines);
     g_test_add_func("/init/faults-are-not-hidden", test_faults_are_not_hidden);
     g_test_add_func("/init/nothing-to-launch", test_nothing_to_launch);

@@ -34,6 +34,9 @@ gboolean clue_named(const char *identifier, const char *words) {
 
 char *clue_body(const char *text, const char *kernel) {
     g_autofree char *rest = clue_capture(text, "(?s)\\b%s\\s*\\([^;{}]*(\\{.*)", kernel);
+    /* A macro may paste the name together, as in add_##T. */
+    for (int start = (int)strlen(kernel) - 1; !rest && start > 0; start--)
+        rest = clue_capture(text, "(?s)\\bvoid\\s+%.*s\\s*##[^;{}]*(\\{.*)", start, kernel);
     if (!rest)
         return g_strdup(text);
     size_t length = 1;
