@@ -1,7 +1,5 @@
 #include "check/detect.h"
 
-#include <malloc.h>
-
 #include "check/local_memory.h"
 #include "check/reach.h"
 #include "check/workload.h"
@@ -215,8 +213,6 @@ static void use_references(const Examination *exam, const json_t *workload) {
 /* Faulting in fresh pages for each case's copies takes as long as all its runs. No worker that checks also
  * times, so this moves no timed buffer. */
 static void keep_freed_memory(void) {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 gboolean detect_faults(const Subject *subject, const DetectOrder *order, Check *check, json_t **workload,

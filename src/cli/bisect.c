@@ -14,7 +14,8 @@ static gboolean prepare(const Options *options, GError **error) {
     if (!options->filters)
         return fail(error, "bisect needs --filter with the row that got slower or the case that fails; "
                            "`clgauge compare GOOD BAD` shows them");
-    if (options->format != FORMAT_TEXT && options->format != FORMAT_MARKDOWN && options->format != FORMAT_JSON)
+    if (options->format != FORMAT_TEXT && options->format != FORMAT_MARKDOWN &&
+        options->format != FORMAT_JSON)
         return fail(error, "bisect prints text, markdown or json, not %s", FORMAT_NAMES[options->format]);
     return output_prepare(options, error);
 }

@@ -4,7 +4,7 @@
 
 typedef struct {
     int first, last;
-    guint pairs;    /* links that were measured */
+    guint pairs;   /* links that were measured */
     int last_pair; /* the position of the newest of them */
 } Stretch;
 
@@ -84,7 +84,8 @@ static gboolean can_pair(const Survey *base, const Survey *head, const Unit *uni
     return survey_find(base, unit->name) && (!is_load || survey_same_benchmarks(base, head));
 }
 
-static GPtrArray *measure_job(Lab *lab, const Job *job, const Survey *base, const Survey *head, GError **error) {
+static GPtrArray *measure_job(Lab *lab, const Job *job, const Survey *base, const Survey *head,
+                              GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < job->rows->len; i++) {
         const Unit *unit = survey_find(head, job->rows->pdata[i]);
@@ -103,7 +104,8 @@ static gboolean store_job(const Lab *lab, const Job *job, const TrackNews *news,
         const Outcome *outcome = pairing_find(news->outcomes, job->rows->pdata[i]);
         Figures none = {VERDICT_SKIPPED, NAN, NAN, NAN};
         Outcome unpaired = {.name = job->rows->pdata[i], .figures = {none, none}};
-        LinkRecord record = pairing_record(outcome ? outcome : &unpaired, news->commit->hash, news->anchor->hash);
+        LinkRecord record =
+            pairing_record(outcome ? outcome : &unpaired, news->commit->hash, news->anchor->hash);
         record.kind = LINK_ANCHOR;
         g_array_append_val(records, record);
     }
@@ -117,8 +119,12 @@ gboolean anchor_span(Lab *lab, const History *history, const Span *span, GError 
         find_jobs(jobs, history->trails->pdata[i], span);
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = &g_array_index(jobs, Job, i);
-        TrackNews news = {commit_at(history->commits, job->last), commit_at(history->commits, job->first), i + 1,
-                          jobs->len, lab->request.metric, NULL};
+        TrackNews news = {commit_at(history->commits, job->last),
+                          commit_at(history->commits, job->first),
+                          i + 1,
+                          jobs->len,
+                          lab->request.metric,
+                          NULL};
         g_autoptr(Survey) base = lab_survey(lab, news.anchor->hash, error);
         g_autoptr(Survey) head = base ? lab_survey(lab, news.commit->hash, error) : NULL;
         g_autoptr(GPtrArray) outcomes = head ? measure_job(lab, job, base, head, error) : NULL;

@@ -15,11 +15,11 @@ typedef struct {
     const Range *range;
     BisectListener *listen;
     const Symptom *symptom;
-    Survey *start;              /* the range's first commit, which every other is compared with */
-    int ends[2];                /* by Health: the last good position, and the first bad one */
-    Survey *surveys[2];         /* of those */
-    Survey *broken;             /* the last commit that could not be judged, or NULL */
-    gboolean *skipped;          /* by position */
+    Survey *start;      /* the range's first commit, which every other is compared with */
+    int ends[2];        /* by Health: the last good position, and the first bad one */
+    Survey *surveys[2]; /* of those */
+    Survey *broken;     /* the last commit that could not be judged, or NULL */
+    gboolean *skipped;  /* by position */
     guint measured;
 } Search;
 
@@ -38,7 +38,8 @@ static int choose_next(const Search *search) {
     int bad = search->ends[HEALTH_BAD];
     int middle = good + (bad - good) / 2;
     for (int distance = 0; distance < bad - good; distance++)
-        for (int position = middle - distance; position <= middle + distance; position += MAX(2 * distance, 1))
+        for (int position = middle - distance; position <= middle + distance;
+             position += MAX(2 * distance, 1))
             if (position > good && position < bad && !search->skipped[position])
                 return position;
     return NO_BASE;

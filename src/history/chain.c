@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-const char *const EVENT_KIND_NAMES[] = {"step", "creep", "workload", "restart", "untimed", "driver", "host", NULL};
+const char *const EVENT_KIND_NAMES[] = {"step",    "creep",  "workload", "restart",
+                                        "untimed", "driver", "host",     NULL};
 
 /* A log index, and the square of its margin. Margins of independent pairs add as variances do. */
 typedef struct {
@@ -27,7 +28,8 @@ static gboolean has_growth(const Link *link) {
 }
 
 static gboolean is_change(const Link *link) {
-    return has_growth(link) && (link->figures.verdict == VERDICT_SLOWER || link->figures.verdict == VERDICT_FASTER);
+    return has_growth(link) &&
+           (link->figures.verdict == VERDICT_SLOWER || link->figures.verdict == VERDICT_FASTER);
 }
 
 /* A link that is called `same` still adds its estimate: that is how small changes come to show. */
@@ -101,7 +103,8 @@ static void note_machine(const Trend *trend, const Machine *before, const Link *
     const Machine *now = link->machine;
     if (before == now || !before || !now)
         return;
-    gboolean same_driver = !g_strcmp0(before->runtime, now->runtime) && !g_strcmp0(before->driver, now->driver);
+    gboolean same_driver =
+        !g_strcmp0(before->runtime, now->runtime) && !g_strcmp0(before->driver, now->driver);
     add_event(trend, same_driver ? EVENT_HOST : EVENT_DRIVER, link, link->position);
 }
 

@@ -58,7 +58,8 @@ static gboolean same_argument(const Argument *base, const Argument *head) {
 
 static gboolean same_launch(const Launch *base, const Launch *head) {
     gboolean same = same_program(base->kernel.program, head->kernel.program) &&
-                    g_str_equal(base->kernel.name, head->kernel.name) && base->dimensions == head->dimensions &&
+                    g_str_equal(base->kernel.name, head->kernel.name) &&
+                    base->dimensions == head->dimensions &&
                     memcmp(base->global, head->global, sizeof head->global) == 0 &&
                     memcmp(base->workgroup, head->workgroup, sizeof head->workgroup) == 0 &&
                     base->arguments->len == head->arguments->len;

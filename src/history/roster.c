@@ -20,12 +20,12 @@ RowState *roster_row(Roster *roster, const char *name) {
 Roster *roster_new(const Lab *lab, const History *history) {
     Roster *roster = g_new(Roster, 1);
     *roster = (Roster){lab,
-                             history,
-                             NO_BASE,
-                             g_ptr_array_new_with_free_func(g_free),
-                             g_hash_table_new(g_str_hash, g_str_equal),
-                             g_array_new(FALSE, FALSE, sizeof(LinkRecord)),
-                             g_string_chunk_new(1024)};
+                       history,
+                       NO_BASE,
+                       g_ptr_array_new_with_free_func(g_free),
+                       g_hash_table_new(g_str_hash, g_str_equal),
+                       g_array_new(FALSE, FALSE, sizeof(LinkRecord)),
+                       g_string_chunk_new(1024)};
     for (guint i = 0; i < history->trails->len; i++) {
         const Trail *trail = history->trails->pdata[i];
         roster_row(roster, trail->name)->stored = trail->links;

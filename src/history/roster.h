@@ -5,8 +5,8 @@
 
 typedef struct {
     const char *name;
-    int last, good;   /* the positions of its last link, and of its last with a time; else NO_BASE */
-    LinkKind kind; /* this and the next two are the last link's */
+    int last, good; /* the positions of its last link, and of its last with a time; else NO_BASE */
+    LinkKind kind;  /* this and the next two are the last link's */
     Verdict verdict;
     const char *note;
     const GArray *stored; /* Link, or NULL */

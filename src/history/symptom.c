@@ -14,7 +14,8 @@ void symptom_free(Symptom *symptom) {
 typedef enum { ASK_CASES, ASK_TIMED } Asking;
 
 static gboolean is_asked(const Unit *unit, Asking asking) {
-    return asking == ASK_TIMED ? unit->kind != UNIT_CHECK : unit->kind != UNIT_LOAD && unit->kind != UNIT_COLD_LOAD;
+    return asking == ASK_TIMED ? unit->kind != UNIT_CHECK
+                               : unit->kind != UNIT_LOAD && unit->kind != UNIT_COLD_LOAD;
 }
 
 static char **chosen_units(const Lab *lab, const Survey *survey, Asking asking) {
@@ -85,7 +86,8 @@ static gboolean take_worst_row(Symptom *symptom, const Lab *lab, const Survey *b
     }
     const Unit *unit = worst ? survey_find(bad, worst->name) : NULL;
     if (!unit)
-        return fail(error, "--filter \"%s\" matches no row that the bad commit gives", lab->request.filters[0]);
+        return fail(error, "--filter \"%s\" matches no row that the bad commit gives",
+                    lab->request.filters[0]);
     if (isinf(badness(worst, metric)))
         return refuse_unpaired(worst, error);
     *symptom = (Symptom){.row = g_strdup(worst->name),
@@ -116,7 +118,8 @@ Symptom *symptom_find(Lab *lab, const Survey *good, const Survey *bad, GError **
     if (run)
         take_fault(symptom, run);
     if (!symptom->is_present && !*timed)
-        *symptom = (Symptom){.row = g_strdup(*cases), .is_fault = TRUE, .figures = {VERDICT_SAME, NAN, NAN, NAN}};
+        *symptom =
+            (Symptom){.row = g_strdup(*cases), .is_fault = TRUE, .figures = {VERDICT_SAME, NAN, NAN, NAN}};
     if (symptom->is_fault)
         return g_steal_pointer(&symptom);
     g_autoptr(GPtrArray) outcomes =
@@ -169,7 +172,8 @@ static Health health_by_checks(const Symptom *symptom, const Check *base, const 
 static gboolean test_fault(const Symptom *symptom, Lab *lab, const Survey *good, const Survey *subject,
                            Health *health, GError **error) {
     g_autoptr(GError) failure = NULL;
-    g_autoptr(Run) run = lab_run(lab, good, subject, (const char *const[]){symptom->unit, NULL}, FALSE, &failure);
+    g_autoptr(Run) run =
+        lab_run(lab, good, subject, (const char *const[]){symptom->unit, NULL}, FALSE, &failure);
     if (run)
         *health = health_by_checks(symptom, run_find_check(run, symptom->unit, SIDE_BASE),
                                    run_find_check(run, symptom->unit, SIDE_HEAD));

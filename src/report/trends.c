@@ -86,7 +86,8 @@ char *trend_sparkline(const Trends *trends, const Trend *trend) {
     trend_heights(trends, trend, heights, count);
     GString *line = g_string_new(NULL);
     for (guint i = 0; i < count; i++)
-        g_string_append(line, isnan(heights[i]) ? "·" : BLOCKS[lround(heights[i] * (G_N_ELEMENTS(BLOCKS) - 1))]);
+        g_string_append(line,
+                        isnan(heights[i]) ? "·" : BLOCKS[lround(heights[i] * (G_N_ELEMENTS(BLOCKS) - 1))]);
     return g_string_free(line, FALSE);
 }
 
@@ -98,17 +99,18 @@ char *trends_summary(const Trends *trends) {
         creeps += count_events(trends->trends->pdata[i], EVENT_CREEP);
     }
     guint commits = (guint)(trends->last - trends->first + 1);
-    return g_strdup_printf("%u series over %u commit%s, %.7s to %.7s: %u step%s, %u creep%s", trends->trends->len,
-                           commits, plural(commits), trends_commit(trends, trends->first)->hash,
-                           trends_commit(trends, trends->last)->hash, steps, plural(steps), creeps,
-                           plural(creeps));
+    return g_strdup_printf(
+        "%u series over %u commit%s, %.7s to %.7s: %u step%s, %u creep%s", trends->trends->len, commits,
+        plural(commits), trends_commit(trends, trends->first)->hash,
+        trends_commit(trends, trends->last)->hash, steps, plural(steps), creeps, plural(creeps));
 }
 
 char *figures_describe(Figures figures) {
     g_autofree char *change = cell_change(figures.verdict, exp(-figures.growth));
     if (isnan(figures.growth))
         return g_steal_pointer(&change);
-    return g_strdup_printf("%s (time %+.1f%% to %+.1f%%)", change, 100 * expm1(figures.growth - figures.margin),
+    return g_strdup_printf("%s (time %+.1f%% to %+.1f%%)", change,
+                           100 * expm1(figures.growth - figures.margin),
                            100 * expm1(figures.growth + figures.margin));
 }
 
@@ -130,9 +132,10 @@ char *event_describe(const Trends *trends, const Event *event) {
         return NULL;
     const Link *link = event->link;
     g_autofree char *change = figures_describe(link->figures);
-    const char *what = event->kind == EVENT_WORKLOAD  ? "workload changed, so the index stays level"
-                       : event->kind == EVENT_RESTART ? "not comparable with the commit before, so the index stays level"
-                                                      : change;
+    const char *what = event->kind == EVENT_WORKLOAD ? "workload changed, so the index stays level"
+                       : event->kind == EVENT_RESTART
+                           ? "not comparable with the commit before, so the index stays level"
+                           : change;
     GString *text = g_string_new(NULL);
     append_place(text, trends, event);
     g_string_append_printf(text, ": %s%s", event->kind == EVENT_CREEP ? "crept " : "", what);
@@ -184,7 +187,8 @@ char **trends_footnotes(const Trends *trends) {
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
     add_machine_notes(notes, trends, EVENT_DRIVER, G_MAXUINT);
     add_machine_notes(notes, trends, EVENT_HOST, MOST_HOST_NOTES);
-    g_strv_builder_add(notes, "The index is the time relative to the row's first commit, ± half its 95% interval. "
-                              "It is chained from pairs, so it does not move with the machine; the time does.");
+    g_strv_builder_add(notes,
+                       "The index is the time relative to the row's first commit, ± half its 95% interval. "
+                       "It is chained from pairs, so it does not move with the machine; the time does.");
     return g_strv_builder_end(notes);
 }

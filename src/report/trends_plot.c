@@ -23,7 +23,8 @@ static Extent append_data(Graph *graph, const Trend *trend) {
     for (guint i = 0; i < count; i++) {
         Level level = trend->levels[i];
         gboolean is_last = i + 1 == count;
-        if (!is_last && (i % (count / MOST_STAIRS + 1) || (level.index == shown.index && level.low == shown.low)))
+        if (!is_last &&
+            (i % (count / MOST_STAIRS + 1) || (level.index == shown.index && level.low == shown.low)))
             continue;
         int position = trend_link(trend, i)->position;
         if (!isnan(shown.index))
@@ -46,7 +47,8 @@ static void set_axes(Graph *graph, const Trends *trends, Extent extent) {
     double room = fmax(extent.high - extent.low, 0.05);
     graph_printf(graph, "set yrange [%g:%g]\nset xrange [%d:%d]\n", fmax(extent.low - 0.15 * room, 0),
                  extent.high + 0.3 * room, trends->first, trends->last + 1);
-    graph_printf(graph, "set ylabel 'time relative to the first commit'\nset rmargin 6\nunset key\nset xtics ()\n");
+    graph_printf(graph,
+                 "set ylabel 'time relative to the first commit'\nset rmargin 6\nunset key\nset xtics ()\n");
     int stride = (trends->last - trends->first) / MOST_TICS + 1;
     for (int position = trends->first; position <= trends->last; position += stride) {
         g_autofree char *hash = g_strndup(trends_commit(trends, position)->hash, SHORT_HASH_LENGTH);
@@ -57,7 +59,8 @@ static void set_axes(Graph *graph, const Trends *trends, Extent extent) {
 }
 
 /* Labels stand in rows at the top, each beside a line down to its commit. */
-static void append_mark(Graph *graph, const Trends *trends, const Event *event, const char *label, guint row) {
+static void append_mark(Graph *graph, const Trends *trends, const Event *event, const char *label,
+                        guint row) {
     static const char *const COLOURS[] = {"#777777", "#009e73", "#d55e00", "#777777"};
     const char *colour = COLOURS[event_tone(event)];
     int position = event->kind == EVENT_UNTIMED ? event->from : event->to;

@@ -12,8 +12,9 @@ static const char *const HEADINGS[COLUMN_COUNT] = {"row", "trend", "time", "inde
 /* Free them with g_strfreev(). */
 static char **cells_of(const Trends *trends, const Trend *trend) {
     Level latest = trend_latest(trend);
-    char *cells[] = {g_strdup(trend->trail->name), trend_sparkline(trends, trend), cell_duration(latest.median_ns),
-                     cell_ratio(latest.index, latest.low, latest.high), NULL};
+    char *cells[] = {g_strdup(trend->trail->name), trend_sparkline(trends, trend),
+                     cell_duration(latest.median_ns), cell_ratio(latest.index, latest.low, latest.high),
+                     NULL};
     return g_memdup2(cells, sizeof cells);
 }
 
@@ -101,8 +102,9 @@ void trends_write_markdown(GString *out, const Trends *trends) {
     for (guint i = 0; i < trends->trends->len; i++) {
         const Trend *trend = trends->trends->pdata[i];
         if (trends_start_device(trends, i))
-            append_paragraph(out, "\n### On ", trend->trail->device,
-                             "\n\n| row | trend | time | index | changes |\n| :-- | :-- | --: | --: | :-- |\n");
+            append_paragraph(
+                out, "\n### On ", trend->trail->device,
+                "\n\n| row | trend | time | index | changes |\n| :-- | :-- | --: | --: | :-- |\n");
         append_markdown_line(out, trends, trend);
     }
     g_auto(GStrv) footnotes = trends_footnotes(trends);

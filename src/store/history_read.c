@@ -163,7 +163,8 @@ static void read_trails(const Reader *reader) {
     Connection *connection = reader->connection;
     guint count = 0;
     g_autofree gint64 **ids = (gint64 **)g_hash_table_get_keys_as_array(reader->trails, &count);
-    for (int position = MAX(reader->history->first_tracked, 0); position <= reader->history->last_tracked; position++) {
+    for (int position = MAX(reader->history->first_tracked, 0); position <= reader->history->last_tracked;
+         position++) {
         gint64 commit_id = g_array_index(reader->line, gint64, position);
         if (count > FEW_SERIES)
             read_links(reader, position, connection_bind(connection, SELECT_LINKS, "i", commit_id));
@@ -180,8 +181,12 @@ static void read_trails(const Reader *reader) {
 
 History *history_load(Store *store, const HistoryQuery *query, GError **error) {
     g_autoptr(History) history = g_new(History, 1);
-    *history = (History){commits_new(), g_ptr_array_new_with_free_func(trail_free), NO_BASE, NO_BASE,
-                         table_by_id(machine_free), g_string_chunk_new(1024)};
+    *history = (History){commits_new(),
+                         g_ptr_array_new_with_free_func(trail_free),
+                         NO_BASE,
+                         NO_BASE,
+                         table_by_id(machine_free),
+                         g_string_chunk_new(1024)};
     g_autoptr(GHashTable) nodes = table_by_id(g_free);
     g_autoptr(GHashTable) trails = table_by_id(NULL);
     g_autoptr(GArray) line = g_array_new(FALSE, FALSE, sizeof(gint64));

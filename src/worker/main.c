@@ -1,5 +1,6 @@
 /* clgauge-worker: answers clgauge's requests until its socket closes. */
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
@@ -32,6 +33,9 @@ int main(void) {
     /* A faulty kernel is an everyday event, and a linker that a driver starts must not keep the socket open.
      */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* Freed buffers are kept for the next case, which then takes no page faults to fill its own. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     fcntl(PROTOCOL_SOCKET, F_SETFD, FD_CLOEXEC);
     g_autoptr(GString) pending = g_string_new(NULL);
     g_autoptr(GError) error = NULL;

@@ -1,5 +1,5 @@
-/* An OpenCL program that knows nothing of clgauge. Its arguments are steps, done in order: see STEPS. A number
- * may follow a step's name and a colon. Built with OPENS_LOADER, it finds OpenCL through dlopen(). */
+/* An OpenCL program that knows nothing of clgauge. Its arguments are steps, done in order: see STEPS. A
+ * number may follow a step's name and a colon. Built with OPENS_LOADER, it finds OpenCL through dlopen(). */
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -14,11 +14,12 @@
 
 enum { THREADS = 4, MAX_DEVICES = 4, BATCH = 1000 };
 
-static const char SOURCE[] = "#ifndef STEP\n#define STEP 1\n#endif\n"
-                             "kernel void add(global int *n) { atomic_add(n, STEP); }\n"
-                             "kernel void spin(global int *n) { for (volatile int i = 0; i < 1000000; i++); }\n"
-                             "kernel void endless(global volatile int *n) { while (*n >= 0); }\n"
-                             "kernel void time_to_load(global int *n) {}\n";
+static const char SOURCE[] =
+    "#ifndef STEP\n#define STEP 1\n#endif\n"
+    "kernel void add(global int *n) { atomic_add(n, STEP); }\n"
+    "kernel void spin(global int *n) { for (volatile int i = 0; i < 1000000; i++); }\n"
+    "kernel void endless(global volatile int *n) { while (*n >= 0); }\n"
+    "kernel void time_to_load(global int *n) {}\n";
 
 static cl_icd_dispatch cl;
 static cl_device_id devices[MAX_DEVICES];
@@ -133,8 +134,10 @@ static void expect_sum(long sum) {
 
 static void transfer(long value) {
     require(!cl.clEnqueueFillBuffer(queue, counter, &(int){0}, sizeof(int), 0, sizeof(int), 0, NULL, NULL));
-    require(!cl.clEnqueueWriteBuffer(queue, counter, CL_TRUE, 0, sizeof(int), &(int){(int)value}, 0, NULL, NULL));
-    int *mapped = cl.clEnqueueMapBuffer(queue, counter, CL_TRUE, CL_MAP_READ, 0, sizeof(int), 0, NULL, NULL, NULL);
+    require(
+        !cl.clEnqueueWriteBuffer(queue, counter, CL_TRUE, 0, sizeof(int), &(int){(int)value}, 0, NULL, NULL));
+    int *mapped =
+        cl.clEnqueueMapBuffer(queue, counter, CL_TRUE, CL_MAP_READ, 0, sizeof(int), 0, NULL, NULL, NULL);
     require(mapped && *mapped == value);
     require(!cl.clEnqueueUnmapMemObject(queue, counter, mapped, 0, NULL, NULL));
     expect_sum(value);
@@ -219,7 +222,8 @@ static void show(__attribute__((unused)) long unused) {
         show_queue(cl.clCreateCommandQueueWithProperties(context, devices[0], lists[i], NULL));
     cl_event untouched = NULL;
     cl_kernel unready = cl.clCreateKernel(program, "add", NULL);
-printf("refused %d\n", cl.clEnqueueNDRangeKernel(queue, unready, 1, NULL, &(size_t){1}, NULL, 0, NULL, &untouched));
+    printf("refused %d\n",
+           cl.clEnqueueNDRangeKernel(queue, unready, 1, NULL, &(size_t){1}, NULL, 0, NULL, &untouched));
     require(!untouched);
     /* A preloaded dlsym() must not take RTLD_NEXT to mean what comes after itself. */
     require(dlsym(RTLD_NEXT, "dlsym") == dlsym(RTLD_DEFAULT, "dlsym"));
@@ -273,18 +277,29 @@ static const struct {
     void (*run)(long number);
     int needs_opencl;
 } STEPS[] = {
-    {"add", add, 1},           {"spin", spin, 1},          {"endless", endless, 1},
-    {"namesake", namesake, 1}, {"sum", expect_sum, 1},     {"transfer", transfer, 1},
-    {"threads", threads, 1},   {"devices", each_device, 1}, {"poll", poll_for, 1},
-    {"held", hold_back, 1},    {"show", show, 1},          {"time-batches", time_batches, 1},
-    {"time-singles", time_singles, 1}, {"fork", split, 0}, {"signal", send_signal, 0},
+    {"add", add, 1},
+    {"spin", spin, 1},
+    {"endless", endless, 1},
+    {"namesake", namesake, 1},
+    {"sum", expect_sum, 1},
+    {"transfer", transfer, 1},
+    {"threads", threads, 1},
+    {"devices", each_device, 1},
+    {"poll", poll_for, 1},
+    {"held", hold_back, 1},
+    {"show", show, 1},
+    {"time-batches", time_batches, 1},
+    {"time-singles", time_singles, 1},
+    {"fork", split, 0},
+    {"signal", send_signal, 0},
     {"_exit", leave, 0},
 };
 
 static void run_step(const char *word) {
     const char *colon = strchrnul(word, ':');
     for (size_t i = 0; i < sizeof STEPS / sizeof *STEPS; i++) {
-        if (strlen(STEPS[i].name) != (size_t)(colon - word) || strncmp(STEPS[i].name, word, (size_t)(colon - word)) != 0)
+        if (strlen(STEPS[i].name) != (size_t)(colon - word) ||
+            strncmp(STEPS[i].name, word, (size_t)(colon - word)) != 0)
             continue;
         if (STEPS[i].needs_opencl && !context)
             open_opencl();
