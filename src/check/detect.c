@@ -210,14 +210,8 @@ static void use_references(const Examination *exam, const json_t *workload) {
     }
 }
 
-/* Faulting in fresh pages for each case's copies takes as long as all its runs. No worker that checks also
- * times, so this moves no timed buffer. */
-static void keep_freed_memory(void) {
-}
-
 gboolean detect_faults(const Subject *subject, const DetectOrder *order, Check *check, json_t **workload,
                        GError **error) {
-    keep_freed_memory();
     g_autoptr(Trial) trial = subject_fits(subject, error) ? trial_new(subject, check, error) : NULL;
     if (!trial)
         return FALSE;
