@@ -4,7 +4,7 @@
 
 #include "support/random.h"
 
-enum { LONE_ROUNDS = 5, FIRST_ROUNDS = 6, MAX_ROUNDS = 200 };
+enum { LONE_ROUNDS = 5, FIRST_ROUNDS = 6, OPEN_ROUNDS = 12, MAX_ROUNDS = 200 };
 
 /* A row or a phase. Both are gathered in rows of a run of their own, until all has gone well. */
 typedef struct {
@@ -101,6 +101,7 @@ static gboolean wants_round(const Tracks *tracks, guint number, double elapsed_s
     gboolean fits = number == 0 || elapsed_s * (number + 1) / number <= job->budget.seconds;
     if (number < (paired ? FIRST_ROUNDS : LONE_ROUNDS))
         return fits || !job->budget.is_firm;
+    fits |= number < OPEN_ROUNDS && !job->budget.is_firm;
     for (guint i = 0; fits && number < MAX_ROUNDS && i < tracks->tracks->len; i++) {
         const Track *track = tracks->tracks->pdata[i];
         if (!track->phase && series_is_open(track->series, job->run->metric))

@@ -20,7 +20,7 @@ static const double SHARES[] = {
 
 /* A GPU's process takes ten times as long to start as PoCL's. There rounds are stretched, or starting would
  * be most of the time: by one for each unit of start-up after the first. */
-static const double START_UP_UNIT_S = 0.04;
+static const double START_UP_UNIT_S = 0.035;
 static const double MAX_STRETCH = 6;
 
 typedef struct {
