@@ -27,7 +27,8 @@ const char *__lsan_default_options(void) {
 }
 
 const char *__lsan_default_suppressions(void) {
-    return "leak:libpocl\n"
+    return "leak:__argz_add_sep\n" /* glibc, where LOCPATH is set */
+           "leak:libpocl\n"
            "leak:libLLVM\n"
            "leak:libclang-cpp\n"
            "leak:libhwloc\n"
