@@ -19,7 +19,9 @@ static gboolean start(void *state, guint number, GError **error) {
     Crew *crew = state;
     crew_dismiss(crew);
     crew->round = number;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    /* The process that starts first gets the better cores, by a percent or two, so the sides take turns. */
+    for (guint i = 0; i < SIDE_COUNT; i++) {
+        Side side = (number + i) % SIDE_COUNT;
         if (!is_employed(crew, side))
             continue;
         crew->workers[side] = worker_start(crew->setup, side, error);

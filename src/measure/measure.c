@@ -10,6 +10,8 @@
 
 static const double KERNEL_THRESHOLD_PCT = 2;
 static const double PROCESS_THRESHOLD_PCT = 5;
+/* Sides in separate processes have several times the error, and get this many default budgets. */
+static const double SPLIT_BUDGETS = 2;
 /* For each row that times whole processes: its default budget, and its part of one that the user set. */
 static const double PROCESS_SECONDS = 2.5;
 static const double PROCESS_SHARE = 0.25;
@@ -43,14 +45,14 @@ static gboolean time_rows(Run *run, const Request *request, const Selection *sel
     gint64 start_ns = clock_now_ns();
     if (!time_loads(run, request, selection, error))
         return FALSE;
-    Budget budget = {schedule_default_seconds(selection->cases->len), FALSE};
+    gboolean split = setup_is_split(&selection->setup);
+    Budget budget = {schedule_default_seconds(selection->cases->len) * (split ? SPLIT_BUDGETS : 1), FALSE};
     /* A load that takes longer than its share does not leave the kernels with nothing. */
     if (!isnan(request->budget_s))
         budget =
             (Budget){fmax(request->budget_s - clock_seconds_since(start_ns), request->budget_s / 2), TRUE};
     Crew crew = {.setup = &selection->setup, .same_suite = selection->same_suite, .evict = request->evict};
-    return kernels_measure(run, selection->cases, &crew,
-                           threshold_for(request, setup_is_split(&selection->setup)), budget,
+    return kernels_measure(run, selection->cases, &crew, threshold_for(request, split), budget,
                            request->progress, error);
 }
 

@@ -17,6 +17,7 @@ static const double SHORTEST_ROUND_S = 0.025;
 static const double FIRST_SHARE = 0.6;
 static const double SHARES[] = {
     [NEED_NOTHING] = -1, [NEED_SPARE_TIME] = 0.75, [NEED_ROUNDS] = 1, [NEED_OVERTIME] = 1.35};
+static const double MOST_OVERTIME_S = 3;
 
 /* A GPU's process takes ten times as long to start as PoCL's. There rounds are stretched, or starting would
  * be most of the time: by one for each unit of start-up after the first. */
@@ -61,7 +62,7 @@ static gboolean is_due(const Progression *at, const Entry *entry) {
     if (entry->rounds < first)
         return TRUE;
     Need need = series_need(entry->series, at->schedule->metric);
-    return end_s <= SHARES[need] * budget_s(at) ||
+    return end_s <= fmin(SHARES[need] * budget_s(at), budget_s(at) + at->stretch * MOST_OVERTIME_S) ||
            (need >= NEED_ROUNDS && entry->visit_s > at->stretch * COSTLY_VISIT_S &&
             entry->rounds < COSTLY_ROUNDS);
 }
