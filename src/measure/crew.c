@@ -19,7 +19,7 @@ static gboolean start(void *state, guint number, GError **error) {
     Crew *crew = state;
     crew_dismiss(crew);
     crew->round = number;
-    /* The process that starts first gets the better cores, by a percent or two, so the sides take turns. */
+    /* The sides take turns to start first, in case that decides which cores they get. */
     for (guint i = 0; i < SIDE_COUNT; i++) {
         Side side = (number + i) % SIDE_COUNT;
         if (!is_employed(crew, side))
