@@ -150,10 +150,6 @@ static void annotate_rows(const Timing *timing, Run *run, guint first) {
         row_add_note(whole, "the program picks its own device");
 }
 
-static gint64 now_ns(G_GNUC_UNUSED void *state) {
-    return clock_now_ns();
-}
-
 static gboolean has_failed(const CommandCase *command, Side side) {
     return command->checks[side] && command->checks[side]->status == STATUS_FAILED;
 }
@@ -182,9 +178,9 @@ gboolean command_measure(const CommandJob *job, CommandCase *command, ProcessJob
     guint first = timing->run->rows->len;
     for (Side side = 0; side < SIDE_COUNT; side++)
         timing->sides[side] = command->checks[side] != NULL;
-    gboolean ok =
-        !has_failed(command, SIDE_BASE) && !has_failed(command, SIDE_HEAD) &&
-        (!wants_any_row(command) || process_measure(timing, &(ProcessRig){time_side, now_ns, &state}, error));
+    gboolean ok = !has_failed(command, SIDE_BASE) && !has_failed(command, SIDE_HEAD) &&
+                  (!wants_any_row(command) ||
+                   process_measure(timing, &(ProcessRig){time_side, clock_for_rig, &state}, error));
     gboolean failed = has_failed(command, SIDE_BASE) || has_failed(command, SIDE_HEAD);
     if (ok)
         annotate_rows(&state, timing->run, first);

@@ -68,13 +68,9 @@ static gboolean take_remotely(void *state, Side side, guint count, Sample *sampl
     return TRUE;
 }
 
-static gint64 now_ns(G_GNUC_UNUSED void *state) {
-    return clock_now_ns();
-}
-
 static gboolean take_round(Visit *visit, const VisitOrder *order, Round *round, GError **error) {
     if (setup_is_split(visit->crew->setup))
-        return visit_case(&(SampleSource){take_remotely, now_ns, visit}, order, round, error);
+        return visit_case(&(SampleSource){take_remotely, clock_for_rig, visit}, order, round, error);
     Side first = visit->crew->round % SIDE_COUNT;
     g_autoptr(json_t) reply =
         ask(visit, SIDE_HEAD, first, json_pack("{s:s, s:o}", "op", "visit", "order", wire_from_order(order)),
@@ -102,5 +98,5 @@ static gboolean visit_entry(void *state, Entry *entry, const VisitOrder *order, 
 }
 
 Rig crew_rig(Crew *crew) {
-    return (Rig){start, visit_entry, now_ns, crew};
+    return (Rig){start, visit_entry, clock_for_rig, crew};
 }

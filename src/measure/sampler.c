@@ -136,12 +136,8 @@ static gboolean take(void *state, Side side, guint count, Sample *samples, GErro
     return ok;
 }
 
-static gint64 now_ns(G_GNUC_UNUSED void *state) {
-    return clock_now_ns();
-}
-
 SampleSource sampler_source(Sampler *sampler) {
     beacon_begin(BEING_TIMED);
     beacon_end();
-    return (SampleSource){take, now_ns, sampler};
+    return (SampleSource){take, clock_for_rig, sampler};
 }

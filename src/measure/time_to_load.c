@@ -151,10 +151,6 @@ static gboolean rehearse(Loading *loading, Side side, Check **failure, GError **
     return reply != NULL;
 }
 
-static gint64 now_ns(G_GNUC_UNUSED void *state) {
-    return clock_now_ns();
-}
-
 static gboolean already_fails(const GPtrArray *cases, const Check *failure) {
     for (guint i = 0; i < cases->len; i++) {
         const Check *check = ((const Case *)cases->pdata[i])->checks[failure->side];
@@ -182,7 +178,8 @@ static gboolean measure(ProcessJob *job, Loading *loading, Check *failures[SIDE_
     }
     for (Side side = 0; side < SIDE_COUNT; side++)
         gather_programs(loading, side);
-    return !loading->cases->len || process_measure(job, &(ProcessRig){time_side, now_ns, loading}, error);
+    return !loading->cases->len ||
+           process_measure(job, &(ProcessRig){time_side, clock_for_rig, loading}, error);
 }
 
 gboolean time_to_load_measure(ProcessJob *job, const Setup *setup, const GPtrArray *cases, gboolean cold,

@@ -10,6 +10,11 @@ static inline gint64 clock_now_ns(void) {
     return now.tv_sec * G_GINT64_CONSTANT(1000000000) + now.tv_nsec;
 }
 
+/* The same, for the interfaces whose clock a test can replace. */
+static inline gint64 clock_for_rig(G_GNUC_UNUSED void *state) {
+    return clock_now_ns();
+}
+
 static inline double clock_seconds_since(gint64 start_ns) {
     return (double)(clock_now_ns() - start_ns) * 1e-9;
 }
