@@ -106,6 +106,7 @@ static void test_revisions(void) {
         assert_refused(unknown[i], "unknown revision");
     enter(box, ".");
     assert_refused("src", "write ./src");
+    assert_refused("main...feature", "not a range");
 }
 
 static void test_every_file_is_written(void) {
@@ -228,8 +229,33 @@ static void test_remote_default_branch(void) {
     enter(box, "../clone");
     assert_side(NULL, "release/1", "two");
     assert_side("main", "main", "one");
-    sandbox_expect(box, 0, "cd ../clone && git switch -q release/1 && git merge -q feature");
+    sandbox_expect(
+        box, 0,
+        "git clone -q --bare . ../server && cd ../clone && git remote set-url origin \"$PWD/../server\" && "
+        "git switch -q release/1 && git merge -q feature");
     assert_side(NULL, "release/1", "three");
+    sandbox_expect(box, 0, "git -C ../clone remote set-url origin server:project");
+    assert_side(NULL, "release/1", "three");
+}
+
+/* Its origin/HEAD is the branch that the checkout was on. */
+static void test_clone_of_a_checkout(void) {
+    g_autoptr(Sandbox) box = project_new();
+    sandbox_expect(box, 0, "git clone -q . ../clone && git clone -q --depth 1 \"file://$PWD\" ../shallow");
+    enter(box, "../shallow");
+    follow_remedy(box, "../shallow", NULL, "shallow clone");
+    assert_side(NULL, "main", "two");
+    enter(box, "../clone");
+    assert_side(NULL, "main", "two");
+    sandbox_expect(box, 0, "git -C ../clone switch -q --detach");
+    assert_side(NULL, "main", "two");
+    sandbox_expect(box, 0,
+                   "cd ../clone && git switch -q main && printf four >src/version && git commit -qam four && "
+                   "git switch -qc fix");
+    assert_side(NULL, "main", "four");
+    sandbox_expect(
+        box, 0, "cd ../clone && git switch -q feature && git branch -qD main && git branch -qrD origin/main");
+    assert_side(NULL, "feature", "three");
 }
 
 static void test_partial_histories(void) {
@@ -330,6 +356,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/git/without-history", test_without_history);
     g_test_add_func("/git/default-branch", test_default_branch);
     g_test_add_func("/git/remote-default-branch", test_remote_default_branch);
+    g_test_add_func("/git/clone-of-a-checkout", test_clone_of_a_checkout);
     g_test_add_func("/git/partial-histories", test_partial_histories);
     g_test_add_func("/git/linked-worktree-and-bare", test_linked_worktree_and_bare);
     g_test_add_func("/git/submodules", test_submodules);

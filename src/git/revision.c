@@ -54,6 +54,11 @@ char *revision_resolve(const Repository *repository, const char *name, GError **
     g_autofree char *what = g_strdup_printf("revision \"%s\"", name);
     if (g_file_test(name, G_FILE_TEST_IS_DIR))
         return fail_null(error, "unknown %s; for the directory of that name, write ./%s", what, name);
+    if (strstr(name, ".."))
+        return fail_null(
+            error,
+            "unknown %s: a side is one commit, not a range; name two, as in `clgauge compare main feature`",
+            what);
     if (repository->is_shallow)
         return fail_shallow(repository, what, error);
     if (!check_has_commits(error))
@@ -127,12 +132,8 @@ static char *first_present(const GPtrArray *branches, const char *const *names) 
     return NULL;
 }
 
-static char *default_branch(const GPtrArray *branches) {
-    for (guint i = 0; i < branches->len; i++) {
-        const Branch *branch = branches->pdata[i];
-        if (branch->target)
-            return g_strdup(branch->target);
-    }
+/* The default branch, going by names alone. */
+static char *usual_branch(const GPtrArray *branches) {
     char *name = first_present(branches, (const char *const[]){"main", "master", NULL});
     if (name)
         return name;
@@ -158,11 +159,56 @@ static char *merge_base_with(const GPtrArray *branches, const char *name) {
     return hash ? g_strchomp(hash) : NULL;
 }
 
+/* A server's HEAD is its default branch. That of a checkout is whatever its owner was working on. */
+static gboolean may_be_a_topic(const Branch *head) {
+    if (g_strv_contains((const char *const[]){"main", "master", "trunk", "develop", NULL}, head->target))
+        return FALSE;
+    g_autofree char *url = git_run(HERE, NULL, "remote", "get-url", head->remote, NULL);
+    const char *path = url ? g_strchomp(url) : "";
+    path += g_str_has_prefix(path, "file://") ? strlen("file://") : 0;
+    if (!g_path_is_absolute(path))
+        return FALSE;
+    g_autofree char *is_bare =
+        git_run((GitPlace){.folder = path}, NULL, "rev-parse", "--is-bare-repository", NULL);
+    return g_strcmp0(is_bare, "true\n") != 0;
+}
+
+static gboolean is_checked_out_or_detached(const char *name) {
+    g_autofree char *current = git_run(HERE, NULL, "branch", "--show-current", NULL);
+    return !current || !*g_strchomp(current) || g_str_equal(current, name);
+}
+
+/* Whether HEAD left the branch `name` later than it left `other`. */
+static gboolean is_nearer(const GPtrArray *branches, const char *name, const char *other) {
+    g_autofree char *own = merge_base_with(branches, name);
+    g_autofree char *theirs = merge_base_with(branches, other);
+    g_autofree char *is_older =
+        own && theirs ? git_run(HERE, NULL, "merge-base", "--is-ancestor", own, theirs, NULL) : NULL;
+    return own && !is_older;
+}
+
+static char *default_branch(const Repository *repository, const GPtrArray *branches) {
+    const Branch *head = NULL;
+    for (guint i = 0; i < branches->len && !head; i++)
+        if (((const Branch *)branches->pdata[i])->target)
+            head = branches->pdata[i];
+    if (head && !may_be_a_topic(head))
+        return g_strdup(head->target);
+    g_autofree char *usual = usual_branch(branches);
+    if (!head)
+        return g_steal_pointer(&usual);
+    /* The branch that is the change is no base for it, and a shallow clone may just lack the right one. */
+    gboolean prefers_usual = is_checked_out_or_detached(head->target)
+                                 ? usual || repository->is_shallow
+                                 : usual && !is_nearer(branches, head->target, usual);
+    return g_strdup(prefers_usual ? usual : head->target);
+}
+
 char *revision_merge_base(const Repository *repository, char **branch, GError **error) {
     g_autoptr(GPtrArray) branches = list_branches(error);
     if (!branches)
         return NULL;
-    g_autofree char *name = default_branch(branches);
+    g_autofree char *name = default_branch(repository, branches);
     char *commit = name ? merge_base_with(branches, name) : NULL;
     if (commit) {
         *branch = g_steal_pointer(&name);
