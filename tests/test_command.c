@@ -69,6 +69,18 @@ static void test_base_predates(void) {
     assert_verdict(box, "app/add", "added");
 }
 
+static void test_program_is_not_committed(void) {
+    g_autoptr(Sandbox) box = box_with_app("add");
+    sandbox_commit(box, "first");
+    sandbox_expect(box, 2, "cp \"$HOST\" app && clgauge compare main -- ./app add");
+    assert_contains(box->err, "base (main)");
+    assert_contains(box->err, "--build");
+    sandbox_expect(box, 2, "clgauge compare . main -- ./app add");
+    assert_contains(box->err, "head (main)");
+    sandbox_expect(box, 1, "mkdir new && clgauge compare . ./new" QUICKLY " -- ./app add");
+    assert_fault(box, "app", "launch", "./app");
+}
+
 static void test_axes(void) {
     g_autoptr(Sandbox) box = box_with_app("");
     sandbox_write(box, "bench/app.lua",
@@ -263,6 +275,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/command/revisions", test_revisions);
     g_test_add_func("/command/base-predates", test_base_predates);
+    g_test_add_func("/command/program-is-not-committed", test_program_is_not_committed);
     g_test_add_func("/command/axes", test_axes);
     g_test_add_func("/command/mistakes", test_mistakes);
     g_test_add_func("/command/filters", test_filters);

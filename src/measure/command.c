@@ -93,13 +93,29 @@ static const char *build_once(const CommandJob *job, const char *line, Side side
     return complaint;
 }
 
+static gboolean lacks_build(const Request *request, Side side) {
+    return request->sides[side].tree->scratch && !request->build;
+}
+
+/* A program on the command line that cannot be started is a slip there, unless the base shows that it could.
+ */
+static gboolean check_started(const Request *request, const Check *check, Side side, GError **error) {
+    const Fault *fault = check_find_fault(check, FAULT_LAUNCH, NULL);
+    if (!fault || (request->kind == RUN_COMPARE && side == SIDE_HEAD && !lacks_build(request, side)))
+        return TRUE;
+    if (request->kind != RUN_COMPARE)
+        return fail(error, "%s", fault->message);
+    return fail(error, "%s (%s): %s%s", SIDE_NAMES[side], request->sides[side].tree->label, fault->message,
+                lacks_build(request, side)
+                    ? ". A revision has only its committed files; give --build a line that makes the program"
+                    : "");
+}
+
 static gboolean warm_up(CommandJob *job, CommandCase *command, Side side, GError **error) {
     Check *check = command->checks[side];
     g_autofree Trace *trace = command_run_once(job, command, side, error);
-    /* With nothing to compare or to go on to, a program that cannot be started is a slip on the command line.
-     */
-    if (job->request->program && job->request->kind != RUN_COMPARE && check_has_kind(check, FAULT_LAUNCH))
-        return fail(error, "%s", check_find_fault(check, FAULT_LAUNCH, NULL)->message);
+    if (job->request->program && !check_started(job->request, check, side, error))
+        return FALSE;
     if (!trace)
         return check->faults->len > 0;
     if (!trace_saw_work(trace)) {
