@@ -54,12 +54,24 @@ static void test_list_tries_one_case(void) {
     g_assert_nonnull(strstr(box->err, "planned"));
 }
 
+static void test_idle_options(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    project_write(box, ".");
+    sandbox_expect(box, 0, "clgauge list --filter load --db x.db --device cpu --budget=1 && test ! -e x.db");
+    g_assert_cmpstr(box->out, ==, "time_to_load\n");
+    assert_contains(box->err, "clgauge list: --db has no effect");
+    sandbox_expect(box, 0, "clgauge list --help");
+    assert_lacks(box->out, "--db");
+}
+
 static void test_bad_input(void) {
     static const char *const CASES[][2] = {
         {"clgauge", "no command given"},
         {"clgauge comprae", "did you mean compare?"},
         {"clgauge compare --treshold 1", "did you mean --threshold?"},
-        {"clgauge list --budget=1", "list has no option --budget"},
+        {"clgauge list --fail-on=never", "list has no option --fail-on"},
+        {"clgauge list --budget soon", "--budget takes a number"},
+        {"clgauge --db x.db run", "options follow the command"},
         {"clgauge run --format jsno", "did you mean json?"},
         {"clgauge compare --threshold 1,5", "with a decimal point"},
         {"clgauge compare --threshold nan", "--threshold takes a number"},
@@ -114,6 +126,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/cli/saxpy-rows", test_saxpy_rows);
     g_test_add_func("/cli/filters", test_filters);
     g_test_add_func("/cli/list-tries-one-case", test_list_tries_one_case);
+    g_test_add_func("/cli/idle-options", test_idle_options);
     g_test_add_func("/cli/bad-input", test_bad_input);
     g_test_add_func("/cli/terminal", test_terminal);
     return g_test_run();

@@ -1,5 +1,6 @@
 #include "cli/parse.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "support/error.h"
@@ -18,6 +19,9 @@ const Command *parse_command(const char *name, GError **error) {
             return command;
         g_ptr_array_add(names, (gpointer)command->name);
     }
+    if (*name == '-')
+        return fail_null(
+            error, "%s is no command; options follow the command, as in `clgauge run --device cpu`", name);
     g_autofree char *hint = suggestion(names, name, "");
     return fail_null(error, "there is no command \"%s\"%s `clgauge --help` lists them", name, hint);
 }
@@ -46,6 +50,19 @@ static gboolean on_option(const char *name, const char *value, gpointer options,
     return option_set(find_option(name + strlen("--")), options, value, error);
 }
 
+/* A script may give these to every command, so one that has no use for them only says so. */
+static const char *const TOLERATED[] = {"suite", "device", "timeout", "budget", "threshold", "db", NULL};
+
+static gboolean on_idle_option(const char *name, const char *value, G_GNUC_UNUSED gpointer options,
+                               GError **error) {
+    g_auto(Options) unused;
+    options_init(&unused);
+    if (!on_option(name, value, &unused, error))
+        return FALSE;
+    (void)fprintf(stderr, "%s: %s has no effect on this command\n", g_get_prgname(), name);
+    return TRUE;
+}
+
 const char *option_help(const Option *option) {
     g_autofree char *choices = option->choices ? g_strjoinv(", ", (char **)option->choices) : NULL;
     g_autofree char *text =
@@ -65,11 +82,14 @@ static GOptionContext *context_for(const Command *command, Options *options, gbo
     for (const Option *option = OPTIONS; option->name; option++) {
         /* As file names, so that values arrive as they were typed, whatever the locale. */
         int flags = option->kind == OPTION_FLAG ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME;
-        if (option->group & command->groups)
+        gboolean is_idle = !(option->group & command->groups);
+        if (!is_idle || g_strv_contains(TOLERATED, option->name))
             g_option_group_add_entries(
-                group, (GOptionEntry[]){{option->name, 0, flags, G_OPTION_ARG_CALLBACK, (gpointer)on_option,
-                                         option_help(option), option->placeholder},
-                                        {0}});
+                group,
+                (GOptionEntry[]){{option->name, 0, flags | (is_idle ? G_OPTION_FLAG_HIDDEN : 0),
+                                  G_OPTION_ARG_CALLBACK, (gpointer)(is_idle ? on_idle_option : on_option),
+                                  option_help(option), option->placeholder},
+                                 {0}});
     }
     g_option_group_add_entries(
         group, (GOptionEntry[]){{"help", 'h', 0, G_OPTION_ARG_NONE, help, "Show this help", NULL},
