@@ -5,6 +5,8 @@ add_custom_command(OUTPUT clgauge.1 clgauge.bash
                    COMMAND clgauge-describe bash > clgauge.bash
                    DEPENDS clgauge-describe)
 add_custom_target(manual ALL DEPENDS clgauge.1 clgauge.bash)
+# So that whoever has built clgauge can install it.
+add_dependencies(clgauge manual)
 
 # clgauge finds the worker and the layer beside itself, so all three go into one folder, and bin/ gets a link.
 install(TARGETS clgauge clgauge-worker clgauge-layer DESTINATION lib/clgauge)
