@@ -22,6 +22,17 @@ static void choose_labels(Table *table) {
         table->labels[side] = sides[side].label && !are_alike ? sides[side].label : SIDE_NAMES[side];
 }
 
+static double work_of(const Row *row, Rate rate) {
+    return (rate == RATE_BYTES ? row->bytes : row->flops)[SIDE_HEAD];
+}
+
+static gboolean has_rate(const Run *run, Rate rate) {
+    for (guint i = 0; i < run->rows->len; i++)
+        if (work_of(run->rows->pdata[i], rate) > 0)
+            return TRUE;
+    return FALSE;
+}
+
 static void choose_headings(Table *table) {
     if (run_has_base(table->run)) {
         table->headings[0] = g_strdup(table->labels[SIDE_BASE]);
@@ -32,12 +43,12 @@ static void choose_headings(Table *table) {
         return;
     }
     table->headings[0] = g_strdup(table->labels[SIDE_HEAD]);
-    table->headings[1] = g_strdup("GB/s");
-    table->headings[2] = g_strdup("GFLOP/s");
-    table->figure_count = 2;
-    for (guint i = 0; i < table->run->rows->len; i++)
-        if (((const Row *)table->run->rows->pdata[i])->flops[SIDE_HEAD] > 0)
-            table->figure_count = 3;
+    table->figure_count = 1;
+    for (Rate rate = 0; rate < RATE_COUNT; rate++)
+        if (has_rate(table->run, rate)) {
+            table->rates[table->figure_count] = rate;
+            table->headings[table->figure_count++] = g_strdup(rate == RATE_BYTES ? "GB/s" : "GFLOP/s");
+        }
 }
 
 static void fill_comparison(Line *line) {
@@ -50,14 +61,14 @@ static void fill_comparison(Line *line) {
     line->values[2] = result->ratio;
 }
 
-static void fill_rates(Line *line) {
+static void fill_rates(const Table *table, Line *line) {
     Spread spread = line->result->spread[SIDE_HEAD];
     line->figures[0] = cell_spread(spread);
     line->values[0] = spread.median_ns;
-    const double work[] = {line->row->bytes[SIDE_HEAD], line->row->flops[SIDE_HEAD]};
-    for (size_t i = 0; i < G_N_ELEMENTS(work); i++) {
-        line->figures[i + 1] = cell_rate(work[i], spread.median_ns);
-        line->values[i + 1] = rate_of(work[i], spread.median_ns);
+    for (guint i = 1; i < table->figure_count; i++) {
+        double work = work_of(line->row, table->rates[i]);
+        line->figures[i] = cell_rate(work, spread.median_ns);
+        line->values[i] = rate_of(work, spread.median_ns);
     }
 }
 
@@ -121,7 +132,7 @@ static void add_line(Table *table, const Row *row, GHashTable *const checks[SIDE
     if (run_has_base(table->run))
         fill_comparison(line);
     else
-        fill_rates(line);
+        fill_rates(table, line);
     line->change = verdict == VERDICT_NONE ? g_strdup("") : cell_change(verdict, line->result->ratio);
     line->note = note_for(table, line, checks);
     line->tone = tone_of(verdict);

@@ -5,6 +5,8 @@
 
 enum { MOST_FIGURES = 3 };
 
+typedef enum { RATE_BYTES, RATE_FLOPS, RATE_COUNT } Rate;
+
 typedef struct {
     const Row *row;
     const Result *result;        /* under the table's metric */
@@ -21,6 +23,7 @@ typedef struct {
     const char *labels[SIDE_COUNT]; /* never NULL, and never alike */
     guint figure_count;
     char *headings[MOST_FIGURES];
+    Rate rates[MOST_FIGURES];   /* of a plain run: what each figure after the time shows */
     const char *change_heading; /* NULL where no line has a change or a note */
     GPtrArray *lines;           /* Line, in natural order */
     guint verdicts[VERDICT_COUNT];
