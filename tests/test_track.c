@@ -77,6 +77,95 @@ static void test_suite_edits(void) {
     assert_points(box, "spin/c", "added failed .");
 }
 
+static void write_callbacks(Sandbox *box, const char *fill, const char *promise) {
+    g_autofree char *suite = g_strdup_printf(
+        "-- It doesn't read(much).\n"
+        "benchmark { name = '" ROW "', case = function()\n"
+        "  local y = inout('y', Int32, 1000, %s)\n"
+        "  launch(kernel('../kernels/spin.cl', 'spin'), { range = 1000, workgroup = 64 }, y, 1000)\n"
+        "  %s\n"
+        "end }\n",
+        fill, promise);
+    sandbox_write(box, "bench/spin.lua", suite);
+}
+
+static void test_changed_promises(void) {
+    g_autoptr(Sandbox) box = start_project();
+    sandbox_expect(box, 0, "sed -i 's/return 2 \\* i/return i + i/' bench/spin.lua");
+    commit_tagged(box, "reworded");
+    sandbox_expect(box, 0, "sed -i 's/return i + i/return i/' bench/spin.lua");
+    commit_tagged(box, "wrong");
+    commit_notes(box, "notes");
+    sandbox_expect(box, 1, "clgauge track" ONE_ROW);
+    sandbox_expect(box, 0, "sed -i 's/expect.*/verify(y, function(r) return r[1] == 2 end)/' bench/spin.lua");
+    commit_tagged(box, "mended");
+    sandbox_expect(box, 0, "sed -i 's/== 2/== 3/' bench/spin.lua");
+    commit_tagged(box, "refused");
+    sandbox_expect(box, 1, "clgauge track" ONE_ROW);
+    assert_points(box, ROW, ". = failed failed = failed");
+    g_assert_cmpfloat(tracked_index(box, ROW, 4), ==, 1);
+    g_assert_cmpint(stored_number(box, "SELECT count(*) FROM runs"), ==, 1);
+}
+
+static void test_files_of_callbacks(void) {
+    /* A promise, the file that it reads, and what that holds before the factor. */
+    static const char *const CASES[][3] = {
+        {"expect(y, function(i) return i * read('two') end)", "bench/two", ""},
+        {"verify(y, function(r) return r[1] == 0 + read('../' .. 'two') end)", "two", ""},
+        {"expect(y, function(i) return i * require 'lib.two' end)", "bench/lib/two.lua", "return "},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Sandbox) box = sandbox_new();
+        project_write(box, ".");
+        write_callbacks(box, "0", CASES[i][0]);
+        sandbox_expect(box, 0, "mkdir bench/lib && echo %s2 > %s", CASES[i][2], CASES[i][1]);
+        commit_tagged(box, "first");
+        commit_notes(box, "before");
+        sandbox_expect(box, 0, "sed -i s/2/3/ %s", CASES[i][1]);
+        commit_tagged(box, "wrong");
+        commit_notes(box, "after");
+        sandbox_expect(box, 1, "clgauge track" ONE_ROW);
+        assert_points(box, ROW, ". = failed failed");
+        sandbox_expect(
+            box, 0, "clgauge bisect first after --filter " ROW " | grep \"$(git rev-parse --short wrong)\"");
+    }
+}
+
+static void test_file_of_a_fill(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    project_write(box, ".");
+    write_callbacks(box, "function() return tonumber(read \"start\") end", "");
+    sandbox_write(box, "bench/start", "1");
+    commit_tagged(box, "first");
+    commit_notes(box, "notes");
+    sandbox_write(box, "bench/start", "2");
+    commit_tagged(box, "other");
+    sandbox_expect(box, 0, "clgauge track" ONE_ROW);
+    assert_events(box, ROW, "workload@other");
+    assert_lacks(box->err, "notes");
+}
+
+static void test_fail_on_slower(void) {
+    g_autoptr(Sandbox) box = start_project();
+    commit_work(box, "slow", 400);
+    sandbox_expect(box, 1, "clgauge track --fail-on slower" ONE_ROW);
+    sandbox_expect(box, 0, "clgauge track first.." ONE_ROW);
+    commit_work(box, "fast", 50);
+    sandbox_expect(box, 0, "clgauge track --fail-on slower" ONE_ROW);
+}
+
+static void test_history_of_a_device(void) {
+    g_autoptr(Sandbox) box = start_project();
+    sandbox_expect(box, 0, "clgauge track --device cpu" QUICKLY);
+    stored_number(box, "UPDATE series SET device = 'Far GPU', hardware = 'Far GPU' WHERE name = '" ROW "'");
+    sandbox_expect(box, 0, "OCL_ICD_VENDORS=/nowhere clgauge history --device far --format json");
+    g_assert_true(tracked_series(box, ROW) && !tracked_series(box, "spin/4000"));
+    sandbox_expect(box, 0, "clgauge history --device cpu --format json");
+    g_assert_true(!tracked_series(box, ROW) && tracked_series(box, "spin/4000"));
+    sandbox_expect(box, 2, "clgauge history --device nothing");
+    assert_contains(box->err, "no tracked device has \"nothing\"");
+}
+
 /* Without expect() a case is held to the results before, and one change of them must not fail it for good. */
 static void test_changed_results(void) {
     g_autoptr(Sandbox) box = sandbox_new();
@@ -286,6 +375,11 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/track/steps-and-bridges", test_steps_and_bridges);
     g_test_add_func("/track/suite-edits", test_suite_edits);
+    g_test_add_func("/track/changed-promises", test_changed_promises);
+    g_test_add_func("/track/files-of-callbacks", test_files_of_callbacks);
+    g_test_add_func("/track/file-of-a-fill", test_file_of_a_fill);
+    g_test_add_func("/track/fail-on-slower", test_fail_on_slower);
+    g_test_add_func("/track/history-of-a-device", test_history_of_a_device);
     g_test_add_func("/track/changed-results", test_changed_results);
     g_test_add_func("/track/what-is-checked-out", test_what_is_checked_out);
     g_test_add_func("/track/anchor", test_anchor);

@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/stored.h"
+#include "history/hardware.h"
 #include "report/trends.h"
 #include "support/error.h"
 
@@ -59,15 +60,17 @@ static void render(GString *out, const Options *options, const Trends *trends) {
 
 gboolean history_print(const Options *options, Store *store, gboolean strict, GError **error) {
     g_autoptr(History) history = load_chosen(options, store, strict, error);
-    if (!history)
+    if (!history ||
+        (strict && options->device && !hardware_choose(history, options->device, options->timeout_s, error)))
         return FALSE;
     /* A shard may be dealt no row, and a program that reads its output still needs a document. */
     gboolean is_data = options->format == FORMAT_JSON || options->format == FORMAT_CSV;
     if (!history->trails->len && (strict || !is_data))
-        return !strict || fail(error,
-                               "nothing%s is tracked on the branch that was tracked last; `clgauge track` "
-                               "measures commits, and --db names another database",
-                               options->filters ? " of that name" : "");
+        return !strict ||
+               fail(error,
+                    "nothing%s is tracked%s on the branch that was tracked last; `clgauge track` "
+                    "measures commits, and --db names another database",
+                    options->filters ? " of that name" : "", options->device ? " for that device" : "");
     g_autoptr(Trends) trends = trends_new(history);
     g_autoptr(GString) out = g_string_new(NULL);
     render(out, options, trends);

@@ -124,8 +124,9 @@ ExitStatus job_perform(const Options *options, const Request *request, GError **
     if (!run)
         return EXIT_TROUBLE;
     repeat_attach(run, options, request);
-    return store_and_print(options, store, run, error) ? status_of(run, (FailOn)options->fail_on, error)
-                                                       : EXIT_TROUBLE;
+    return store_and_print(options, store, run, error)
+               ? status_of(run, (FailOn)MAX(options->fail_on, FAIL_ON_SLOWER), error)
+               : EXIT_TROUBLE;
 }
 
 ExitStatus job_perform_here(const Options *options, RunKind kind, GError **error) {

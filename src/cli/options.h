@@ -33,10 +33,12 @@ typedef enum {
     GROUP_FILTER = 1 << 22,
     GROUP_SUITE_PATH = 1 << 0,
     GROUP_SUITE = GROUP_SUITE_PATH | GROUP_FILTER, /* which cases */
-    GROUP_DEVICE = 1 << 1,                         /* where and for how long they may run */
-    GROUP_TIMING = 1 << 2,                         /* how they are timed */
-    GROUP_VERDICT = 1 << 3,                        /* how two sides are judged */
-    GROUP_SIDES = 1 << 4,                          /* how two sides differ, beyond their files */
+    GROUP_DEVICE_SPEC = 1 << 24,
+    GROUP_TIMEOUT = 1 << 1,
+    GROUP_DEVICE = GROUP_DEVICE_SPEC | GROUP_TIMEOUT, /* where and for how long they may run */
+    GROUP_TIMING = 1 << 2,                            /* how they are timed */
+    GROUP_VERDICT = 1 << 3,                           /* how two sides are judged */
+    GROUP_SIDES = 1 << 4,                             /* how two sides differ, beyond their files */
     GROUP_STORE = 1 << 5,
     GROUP_METRIC = 1 << 6,
     GROUP_FORMAT = 1 << 7,

@@ -32,10 +32,12 @@ ExitStatus command_track(const Options *options, GError **error) {
         !history_prepare(options, error))
         return EXIT_TROUBLE;
     g_autoptr(Store) store = stored_open(options, STORE_WRITE, error);
-    gboolean last_fails = FALSE;
-    gboolean tracked = store && track_range(&request, store, range, tell, &last_fails, error);
+    TrackResult result = {0};
+    gboolean tracked = store && track_range(&request, store, range, tell, &result, error);
     bar_erase();
     if (!tracked || !history_print(options, store, FALSE, error))
         return EXIT_TROUBLE;
-    return last_fails && options->fail_on != FAIL_ON_NEVER ? EXIT_REGRESSION : EXIT_FINE;
+    gboolean fails = (result.last_fails && options->fail_on != FAIL_ON_NEVER) ||
+                     (result.got_slower && options->fail_on == FAIL_ON_SLOWER);
+    return fails ? EXIT_REGRESSION : EXIT_FINE;
 }

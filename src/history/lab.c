@@ -2,26 +2,16 @@
 
 #include <string.h>
 
+#include "history/hardware.h"
 #include "measure/measure.h"
 #include "measure/time_to_load.h"
 #include "support/error.h"
 #include "support/random.h"
-#include "worker/worker.h"
 
 enum { KEPT_SURVEYS = 6 };
 
 static json_t *describe_device(const Request *request, GError **error) {
-    Setup setup = {.sides[SIDE_HEAD].device = request->sides[SIDE_HEAD].device,
-                   .timeout_s = request->timeout_s};
-    g_autoptr(Worker) worker = worker_start(&setup, SIDE_HEAD, error);
-    return worker ? worker_ask(worker, json_pack("{s:s}", "op", "open"), error) : NULL;
-}
-
-/* PoCL puts the names of its driver and of LLVM's target before the processor's, and both change with its
- * version: "pthread-haswell-AMD EPYC" became "cpu-znver3-AMD EPYC". */
-static char *hardware_of(const char *device) {
-    g_autoptr(GRegex) prefix = g_regex_new("^(pthread|cpu)-([a-z0-9_]+-)*", 0, 0, NULL);
-    return g_regex_replace_literal(prefix, device, -1, 0, "", 0, NULL);
+    return hardware_describe(request->sides[SIDE_HEAD].device, request->timeout_s, error);
 }
 
 static gboolean find_device(Lab *lab, GError **error) {

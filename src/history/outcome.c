@@ -67,19 +67,25 @@ Outcome *outcome_failed(const char *name, const char *problem) {
     return outcome_untimed(name, VERDICT_FAILED, first_line);
 }
 
+Outcome *outcome_of_check(const char *name, const Check *check) {
+    if (!could_not_be_timed(check)) {
+        Outcome *outcome = outcome_untimed(name, VERDICT_SAME, NULL);
+        outcome->kind = LINK_UNCHANGED;
+        return outcome;
+    }
+    if (check->status == STATUS_SKIPPED)
+        return outcome_untimed(name, VERDICT_SKIPPED, check->reason);
+    const Fault *first = check->faults->len ? check->faults->pdata[0] : NULL;
+    return outcome_untimed(name, VERDICT_FAILED, first ? FAULT_KIND_NAMES[first->kind] : check->reason);
+}
+
 static Outcome *without_time(const Run *run, const Row *row, const Check *check) {
     const Result *result = &row->results[run->metric];
-    const char *note = result->note;
     Verdict verdict = result->verdict == VERDICT_REMOVED || result->verdict == VERDICT_FAILED
                           ? result->verdict
                           : VERDICT_SKIPPED;
-    if (could_not_be_timed(check)) {
-        verdict = check->status == STATUS_FAILED ? VERDICT_FAILED : VERDICT_SKIPPED;
-        note = verdict == VERDICT_FAILED && check->faults->len
-                   ? FAULT_KIND_NAMES[((const Fault *)check->faults->pdata[0])->kind]
-                   : check->reason;
-    }
-    Outcome *outcome = outcome_untimed(row->name, verdict, note);
+    Outcome *outcome = could_not_be_timed(check) ? outcome_of_check(row->name, check)
+                                                 : outcome_untimed(row->name, verdict, result->note);
     outcome->needs_own_run = could_not_be_timed(check)
                                  ? only_differs_from_base(check)
                                  : could_not_be_timed(run_find_check(run, row->name, SIDE_BASE));

@@ -5,7 +5,7 @@
 
 typedef struct {
     char *name;
-    LinkKind kind; /* paired, start, workload or untimed */
+    LinkKind kind; /* any but anchor */
     Figures figures[METRIC_COUNT];
     char *note; /* may be NULL */
     double threshold_pct;
@@ -17,6 +17,8 @@ typedef struct {
 
 /* The caller owns each. */
 Outcome *outcome_new(const Run *run, const Row *row);
+/* Of a case that was only checked: unchanged, unless the check, which may be NULL, stops its timing. */
+Outcome *outcome_of_check(const char *name, const Check *check);
 Outcome *outcome_failed(const char *name, const char *problem);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)

@@ -23,19 +23,26 @@ LinkRecord pairing_record(const Outcome *outcome, const char *commit, const char
                         outcome->run_id};
 }
 
-/* A mistake in one case's Lua stops the whole run, so then each unit is tried by itself. */
-static gboolean run_once(Lab *lab, const Survey *base, const Survey *head, const char *const *names,
-                         GPtrArray *outcomes, GError **error) {
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(Run) run = lab_run(lab, base, head, names, TRUE, &failure);
-    for (guint i = 0; run && i < run->rows->len; i++) {
+static void add_outcomes(GPtrArray *outcomes, const Run *run, const Survey *head, const char *const *names) {
+    for (; run->kind == RUN_CHECK && *names; names++)
+        g_ptr_array_add(outcomes, outcome_of_check(*names, run_find_check(run, *names, SIDE_HEAD)));
+    for (guint i = 0; i < run->rows->len; i++) {
         const Row *row = run->rows->pdata[i];
         const Unit *unit = survey_find(head, row->name);
         if (unit && g_strv_contains(names, unit->name))
             g_ptr_array_add(outcomes, outcome_new(run, row));
     }
-    if (run)
+}
+
+/* A mistake in one case's Lua stops the whole run, so then each unit is tried by itself. */
+static gboolean run_once(Lab *lab, const Survey *base, const Survey *head, const char *const *names,
+                         gboolean timed, GPtrArray *outcomes, GError **error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Run) run = lab_run(lab, base, head, names, timed, &failure);
+    if (run) {
+        add_outcomes(outcomes, run, head, names);
         return TRUE;
+    }
     if (!g_error_matches(failure, CLGAUGE_ERROR, ERROR_BUILD)) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return FALSE;
@@ -43,7 +50,7 @@ static gboolean run_once(Lab *lab, const Survey *base, const Survey *head, const
     if (!names[1])
         g_ptr_array_add(outcomes, outcome_failed(names[0], failure->message));
     for (guint i = 0; names[1] && names[i]; i++)
-        if (!run_once(lab, base, head, (const char *const[]){names[i], NULL}, outcomes, error))
+        if (!run_once(lab, base, head, (const char *const[]){names[i], NULL}, timed, outcomes, error))
             return FALSE;
     return TRUE;
 }
@@ -70,7 +77,7 @@ static gboolean confirm(Lab *lab, const Survey *base, const Survey *head, GPtrAr
         g_autoptr(GPtrArray) again = outcomes_new();
         if (!names->pdata[0])
             return TRUE;
-        if (!run_once(lab, base, head, (const char *const *)names->pdata, again, error))
+        if (!run_once(lab, base, head, (const char *const *)names->pdata, TRUE, again, error))
             return FALSE;
         for (guint i = 0; i < outcomes->len; i++) {
             Outcome *outcome = outcomes->pdata[i];
@@ -84,7 +91,7 @@ static gboolean confirm(Lab *lab, const Survey *base, const Survey *head, GPtrAr
 GPtrArray *pairing_measure(Lab *lab, const Survey *base, const Survey *head, const char *const *names,
                            Rigour rigour, GError **error) {
     g_autoptr(GPtrArray) outcomes = outcomes_new();
-    gboolean done = run_once(lab, base, head, names, outcomes, error) &&
-                    (rigour == PAIR_ONCE || confirm(lab, base, head, outcomes, error));
+    gboolean done = run_once(lab, base, head, names, rigour != PAIR_NEVER, outcomes, error) &&
+                    (rigour != PAIR_CONFIRMED || confirm(lab, base, head, outcomes, error));
     return done ? g_steal_pointer(&outcomes) : NULL;
 }

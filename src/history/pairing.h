@@ -4,7 +4,11 @@
 #include "history/lab.h"
 #include "history/outcome.h"
 
-typedef enum { PAIR_ONCE, PAIR_CONFIRMED } Rigour;
+typedef enum {
+    PAIR_NEVER, /* cases are only checked, and those that pass are unchanged */
+    PAIR_ONCE,
+    PAIR_CONFIRMED
+} Rigour;
 
 /* An Outcome for each row of the named units, in a list that the caller owns. With no base they are timed by
  * themselves. A unit that a mistake in the suite stops has failed. */

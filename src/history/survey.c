@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "history/likeness.h"
+#include "history/mentions.h"
 #include "measure/time_to_load.h"
 #include "suite/files.h"
 
@@ -20,6 +21,7 @@ static void survey_clear(gpointer data) {
     g_ptr_array_unref(survey->units);
     suite_free(survey->suite);
     g_free(survey->suite_digest);
+    g_free(survey->mentions_digest);
     g_free(survey->problem);
     tree_free(survey->tree);
 }
@@ -84,6 +86,7 @@ static void read_suite(Survey *survey, const SurveyOrder *order) {
         add_unit(survey, (Unit){.name = ((const SuiteCase *)commands->pdata[i])->name, .kind = UNIT_COMMAND});
     add_loads(survey, order->with_cold);
     survey->suite_digest = suite_digest(survey->suite);
+    survey->mentions_digest = mentions_digest(&source, survey->watched);
 }
 
 Survey *survey_new(const char *commit, const SurveyOrder *order, GError **error) {
@@ -146,14 +149,17 @@ static guint count_units(const Survey *survey, UnitKind kind) {
 }
 
 gboolean survey_is_touched(const Survey *survey, const GArray *touches) {
-    gboolean touched = touches->len && count_units(survey, UNIT_COMMAND);
+    gboolean reads_anything =
+        count_units(survey, UNIT_COMMAND) || (survey->suite && !survey->mentions_digest);
+    gboolean touched = touches->len && reads_anything;
     for (guint i = 0; !touched && i < touches->len; i++)
         touched = matters(survey, &g_array_index(touches, Touch, i));
     return touched;
 }
 
 static gboolean same_suite(const Survey *base, const Survey *head) {
-    return g_strcmp0(base->suite_digest, head->suite_digest) == 0;
+    return g_strcmp0(base->suite_digest, head->suite_digest) == 0 && head->mentions_digest &&
+           g_strcmp0(base->mentions_digest, head->mentions_digest) == 0;
 }
 
 static const Unit *counterpart(const Survey *survey, const Unit *unit) {
@@ -190,7 +196,8 @@ gboolean survey_same_work(const Survey *base, const Survey *head, const char *na
 }
 
 gboolean survey_same_outcome(const Survey *base, const Survey *head, const char *name) {
-    return same_suite(base, head) && survey_same_work(base, head, name);
+    const Unit *unit = g_hash_table_lookup(head->by_name, name);
+    return unit && (!unit->plan || same_suite(base, head)) && survey_same_work(base, head, name);
 }
 
 gboolean survey_same_benchmarks(const Survey *base, const Survey *head) {

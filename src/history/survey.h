@@ -22,7 +22,7 @@ typedef struct {
     GPtrArray *units;       /* Unit */
     /* The survey's own: */
     Suite *suite;
-    char *suite_digest;
+    char *suite_digest, *mentions_digest; /* the second is NULL where callbacks could read any file */
     GHashTable *by_name, *watched;
 } Survey;
 

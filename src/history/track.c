@@ -71,20 +71,28 @@ static gboolean check_any_timed(const Lab *lab, const History *history, GError *
                                 : fail(error, "the suite declares no benchmark at any of these commits");
 }
 
-static gboolean any_fails_at(const History *history, int position) {
-    for (guint i = 0; i < history->trails->len; i++) {
-        const GArray *links = ((const Trail *)history->trails->pdata[i])->links;
-        for (guint l = links->len; l-- > 0 && g_array_index(links, Link, l).position >= position;) {
-            const Link *link = &g_array_index(links, Link, l);
-            if (link->position == position && link->figures.verdict == VERDICT_FAILED)
-                return TRUE;
-        }
+static gboolean has_verdict(const GArray *links, Verdict verdict, int first, int last) {
+    for (guint i = links->len; i-- > 0 && g_array_index(links, Link, i).position >= first;) {
+        const Link *link = &g_array_index(links, Link, i);
+        if (link->position <= last && link->figures.verdict == verdict)
+            return TRUE;
     }
     return FALSE;
 }
 
+static TrackResult sum_up(const History *history, const Span *span) {
+    TrackResult result = {0};
+    for (guint i = 0; i < history->trails->len; i++) {
+        const Trail *trail = history->trails->pdata[i];
+        result.last_fails |= has_verdict(trail->links, VERDICT_FAILED, span->last, span->last);
+        result.got_slower |= has_verdict(trail->links, VERDICT_SLOWER, span->first + 1, span->last) ||
+                             has_verdict(trail->anchors, VERDICT_SLOWER, span->first + 1, span->last);
+    }
+    return result;
+}
+
 gboolean track_range(const Request *request, Store *store, const Range *range, TrackListener *listen,
-                     gboolean *last_fails, GError **error) {
+                     TrackResult *result, GError **error) {
     g_autoptr(Lab) lab = lab_new(request, store, commit_at(range->commits, MAX(range->first, 0))->hash,
                                  commit_at(range->commits, range_last(range))->hash, FALSE, error);
     if (!lab || !history_follow(store, range->commits, range->is_shallow, error))
@@ -94,6 +102,10 @@ gboolean track_range(const Request *request, Store *store, const Range *range, T
     if (!before || !find_span(before, range, &span, error) || !walk_span(lab, before, &span, error))
         return FALSE;
     g_autoptr(History) after = load_ours(lab, error);
-    *last_fails = after && any_fails_at(after, span.last);
-    return after && check_any_timed(lab, after, error) && anchor_span(lab, after, &span, error);
+    if (!after || !check_any_timed(lab, after, error) || !anchor_span(lab, after, &span, error))
+        return FALSE;
+    g_autoptr(History) anchored = load_ours(lab, error);
+    if (anchored)
+        *result = sum_up(anchored, &span);
+    return anchored != NULL;
 }

@@ -17,6 +17,11 @@ typedef struct {
 /* Hears of each commit that was measured. */
 typedef void TrackListener(const TrackNews *news);
 
-/* The request gives the settings. `last_fails` tells whether a row fails at the range's last commit. */
+typedef struct {
+    gboolean last_fails; /* a row fails at the range's last commit */
+    gboolean got_slower; /* a step or creep for the worse ends after its first commit */
+} TrackResult;
+
+/* The request gives the settings. */
 gboolean track_range(const Request *request, Store *store, const Range *range, TrackListener *listen,
-                     gboolean *last_fails, GError **error);
+                     TrackResult *result, GError **error);

@@ -13,12 +13,13 @@ typedef struct {
     int position;
 } Walk;
 
-typedef enum { NEED_NOTHING, NEED_PAIR, NEED_OWN_RUN } Need;
+typedef enum { NEED_NOTHING, NEED_CHECK, NEED_PAIR, NEED_OWN_RUN } Need;
 
 /* A unit to measure at this commit. */
 typedef struct {
     const char *name;
-    int base;
+    Need need;
+    int base; /* NO_BASE but for a pair */
 } Task;
 
 static const Commit *commit_of(const Walk *walk, int position) {
@@ -46,14 +47,14 @@ static gboolean assess(const Walk *walk, RowState *row, Need *need, GError **err
     g_autoptr(Survey) good = row->good == NO_BASE ? NULL : survey_at(walk, row->good, error);
     if (row->good != NO_BASE && !good)
         return FALSE;
-    if (good && survey_same_work(good, walk->survey, row->name)) {
+    if (good && survey_same_outcome(good, walk->survey, row->name)) {
         roster_add_unchanged(walk->roster, row);
         *need = NEED_NOTHING;
         return TRUE;
     }
     const Unit *before = good ? survey_find(good, row->name) : NULL;
     if (before && !before->problem)
-        *need = NEED_PAIR;
+        *need = survey_same_work(good, walk->survey, row->name) ? NEED_CHECK : NEED_PAIR;
     if (row->last == row->good || !is_open(walk, row))
         return TRUE;
     g_autoptr(Survey) broken = survey_at(walk, row->last, error);
@@ -76,21 +77,21 @@ static gboolean list_tasks(const Walk *walk, GArray *tasks, GError **error) {
             roster_add_untimed(walk->roster, row, VERDICT_FAILED, unit->problem);
         else if (!assess(walk, row, &need, error))
             return FALSE;
-        Task task = {unit->name, need == NEED_PAIR ? row->good : NO_BASE};
+        Task task = {unit->name, need, need == NEED_PAIR ? row->good : NO_BASE};
         if (need != NEED_NOTHING)
             g_array_append_val(tasks, task);
     }
     return TRUE;
 }
 
-/* Takes the tasks that share the first one's base. Their names end with NULL. */
-static GPtrArray *take_batch(GArray *tasks, int *base) {
+/* Takes the tasks that share the first one's need and base. Their names end with NULL. */
+static GPtrArray *take_batch(GArray *tasks, Task first) {
     GPtrArray *names = g_ptr_array_new();
-    *base = g_array_index(tasks, Task, 0).base;
     for (guint i = tasks->len; i-- > 0;) {
-        if (g_array_index(tasks, Task, i).base != *base)
+        const Task *task = &g_array_index(tasks, Task, i);
+        if (task->need != first.need || task->base != first.base)
             continue;
-        g_ptr_array_add(names, (gpointer)g_array_index(tasks, Task, i).name);
+        g_ptr_array_add(names, (gpointer)task->name);
         g_array_remove_index(tasks, i);
     }
     g_ptr_array_add(names, NULL);
@@ -98,14 +99,14 @@ static GPtrArray *take_batch(GArray *tasks, int *base) {
 }
 
 static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
-    int position = NO_BASE;
-    g_autoptr(GPtrArray) names = take_batch(tasks, &position);
-    g_autoptr(Survey) base = position == NO_BASE ? NULL : survey_at(walk, position, error);
-    g_autoptr(Survey) head = base || position == NO_BASE ? survey_at(walk, walk->position, error) : NULL;
+    Task first = g_array_index(tasks, Task, 0);
+    Rigour rigour = first.need == NEED_CHECK ? PAIR_NEVER : PAIR_CONFIRMED;
+    g_autoptr(GPtrArray) names = take_batch(tasks, first);
+    g_autoptr(Survey) base = first.base == NO_BASE ? NULL : survey_at(walk, first.base, error);
+    g_autoptr(Survey) head = base || first.base == NO_BASE ? survey_at(walk, walk->position, error) : NULL;
     g_autoptr(GPtrArray) outcomes =
-        head
-            ? pairing_measure(walk->lab, base, head, (const char *const *)names->pdata, PAIR_CONFIRMED, error)
-            : NULL;
+        head ? pairing_measure(walk->lab, base, head, (const char *const *)names->pdata, rigour, error)
+             : NULL;
     if (!outcomes)
         return FALSE;
     for (guint i = outcomes->len; i-- > 0;) {
@@ -115,7 +116,7 @@ static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
             roster_add(walk->roster, outcome);
             continue;
         }
-        Task again = {unit->name, NO_BASE};
+        Task again = {unit->name, NEED_OWN_RUN, NO_BASE};
         g_array_append_val(tasks, again);
         g_ptr_array_remove_index(outcomes, i);
     }
