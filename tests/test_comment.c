@@ -107,6 +107,18 @@ TEST(test_old_run_never_overwrites) {
     assert_contains(fake_github_last_of(f->github, 1), "commit aaaaaaaaaaaa");
 }
 
+TEST(test_local_ancestry) {
+    for (int i = 0; i < 2; i++) {
+        sandbox_commit(f->box, "change");
+        sandbox_expect(f->box, 0, "git rev-parse HEAD");
+        write_report(f->box, i ? "new.json" : "old.json", g_strchomp(f->box->out), 2021 - i, "Test CPU");
+    }
+    comment(f, 0, "old.json");
+    comment(f, 0, "new.json");
+    assert_contains(f->box->out, "Updated");
+    assert_kept(f, "old.json");
+}
+
 TEST(test_merge_commit_counts_as_the_head) {
     sandbox_setenv(f->box, "GITHUB_EVENT_PATH", "event.json");
     comment(f, 0, "b.json");
@@ -158,6 +170,10 @@ TEST(test_rate_limits) {
     fake_github_expect(f->github, (Mishap){"GET /user", 403, .headers = "retry-after: 3600\r\n"});
     comment(f, 2, "a.json");
     assert_contains(f->box->err, "rate limit holds for another 3600 s");
+    fake_github_expect(f->github,
+                       (Mishap){"GET /repos", 403, .headers = "X-RateLimit-Reset: 9999999999\r\n"});
+    comment(f, 2, "a.json");
+    assert_contains(f->box->err, "rate limit holds");
 }
 
 TEST(test_refusals) {
@@ -238,6 +254,7 @@ int main(int argc, char **argv) {
     ADD("finds-only-its-own-on-any-page", test_finds_only_its_own_on_any_page);
     ADD("one-comment-per-device-or-job", test_one_comment_per_device_or_job);
     ADD("old-run-never-overwrites", test_old_run_never_overwrites);
+    ADD("local-ancestry", test_local_ancestry);
     ADD("merge-commit-counts-as-the-head", test_merge_commit_counts_as_the_head);
     ADD("workflow-run", test_workflow_run);
     ADD("retried-post-makes-no-second-comment", test_retried_post_makes_no_second_comment);

@@ -80,7 +80,7 @@ static double rate_limit_wait_s(const Response *response) {
     if (after && g_ascii_isdigit(*after))
         return g_ascii_strtod(after, NULL);
     /* Every response has a reset time, also a 403 for a missing permission. */
-    if (reset && (remaining ? g_str_equal(remaining, "0") : response->status == RATE_LIMITED))
+    if (reset && (!remaining || g_str_equal(remaining, "0")))
         return fmax(ceil(g_ascii_strtod(reset, NULL) - (double)g_get_real_time() / G_USEC_PER_SEC), 1);
     return response->status == RATE_LIMITED || strstr(response->body->str, "rate limit") ? UNSTATED_WAIT_S
                                                                                          : NAN;

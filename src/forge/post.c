@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "git/log.h"
+
 #define UNKNOWN "0"
 
 enum { LONGEST_HASH = 64, KEY_DIGITS = 16 };
@@ -84,6 +86,12 @@ static const json_t *find_ours(const Poster *poster, const json_t *comments) {
 
 typedef enum { AGE_ERROR, AGE_OLDER, AGE_NEWER, AGE_UNKNOWN } Age;
 
+/* By the repository that we are in, if there is one and it has both. */
+static gboolean is_ancestor(const char *older, const char *newer) {
+    guint own_commits = 0;
+    return log_count(newer, older, &own_commits, NULL) && own_commits == 0;
+}
+
 /* Of our commit against another. The pull request's head is the newest, also after a forced push. */
 static Age age_by_commits(const Poster *poster, const char *theirs, GError **error) {
     const Pull *pull = poster->pull;
@@ -105,9 +113,11 @@ static Age age_by_commits(const Poster *poster, const char *theirs, GError **err
     g_autoptr(json_t) comparison = ask(poster->github, range, error);
     if (!comparison)
         return AGE_ERROR;
-    if (g_strcmp0(json_get_text(comparison, "status"), "ahead") == 0)
+    if (g_strcmp0(json_get_text(comparison, "status"), "ahead") == 0 || is_ancestor(theirs, ours))
         return AGE_NEWER;
-    return g_strcmp0(json_get_text(comparison, "status"), "behind") == 0 ? AGE_OLDER : AGE_UNKNOWN;
+    gboolean is_behind =
+        g_strcmp0(json_get_text(comparison, "status"), "behind") == 0 || is_ancestor(ours, theirs);
+    return is_behind ? AGE_OLDER : AGE_UNKNOWN;
 }
 
 static PostOutcome update(const Poster *poster, const json_t *comment, GError **error) {
