@@ -50,7 +50,7 @@ const Option OPTIONS[] = {
      "The smallest change that counts (default: 2; 5 for whole processes, and for sides in separate ones)",
      .least = 0.001, .most = 1e6},
     {"fail-on", GROUP_STATUS, OPTION_CHOICE, AT(fail_on), "WHAT",
-     "What makes the exit status 1; slower includes fault (default: slower; for track, fault)",
+     "What makes the exit status 1 (default: slower, which includes fault; for track, fault)",
      .choices = FAIL_ON_NAMES},
     {"base-env", GROUP_SIDES, OPTION_SETTING, AT(environment[SIDE_BASE]), "K=V",
      .help = "A variable of the base's environment; repeatable"},
