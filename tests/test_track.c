@@ -104,6 +104,9 @@ static void test_changed_promises(void) {
     sandbox_expect(box, 1, "clgauge track" ONE_ROW);
     assert_points(box, ROW, ". = failed failed = failed");
     g_assert_cmpfloat(tracked_index(box, ROW, 4), ==, 1);
+    sandbox_expect(box, 0, "clgauge history --format html");
+    assert_contains(box->out, "0 creeps, 1 still failing");
+    assert_contains(box->out, "<tr class=\"changed\">");
     g_assert_cmpint(stored_number(box, "SELECT count(*) FROM runs"), ==, 1);
 }
 

@@ -26,7 +26,7 @@ static void append_cells(Page *page, const char *name, char *const *figures) {
     g_string_append(page->out, "  ");
 }
 
-static void appterminal_end_line(Page *page, const Line *line) {
+static void append_line(Page *page, const Line *line) {
     append_cells(page, line->row->name, line->figures);
     append_toned(page, line->change, line->tone);
     if (*line->note) {
@@ -52,7 +52,7 @@ static void append_table(Page *page) {
     g_string_append(page->out, table->change_heading ? table->change_heading : "");
     terminal_end_line(page->out);
     for (guint i = 0; i < table->lines->len; i++)
-        appterminal_end_line(page, table->lines->pdata[i]);
+        append_line(page, table->lines->pdata[i]);
 }
 
 static void append_section(Page *page, const Section *section) {

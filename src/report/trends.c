@@ -49,8 +49,12 @@ static guint count_events(const Trend *trend, EventKind kind) {
     return count;
 }
 
+static gboolean still_fails(const Trend *trend) {
+    return trend_link(trend, trend->trail->links->len - 1)->figures.verdict == VERDICT_FAILED;
+}
+
 gboolean trend_has_change(const Trend *trend) {
-    return count_events(trend, EVENT_STEP) || count_events(trend, EVENT_CREEP);
+    return count_events(trend, EVENT_STEP) || count_events(trend, EVENT_CREEP) || still_fails(trend);
 }
 
 gboolean trends_start_device(const Trends *trends, guint i) {
@@ -94,15 +98,19 @@ char *trend_sparkline(const Trends *trends, const Trend *trend) {
 char *trends_summary(const Trends *trends) {
     guint steps = 0;
     guint creeps = 0;
+    guint failing = 0;
     for (guint i = 0; i < trends->trends->len; i++) {
         steps += count_events(trends->trends->pdata[i], EVENT_STEP);
         creeps += count_events(trends->trends->pdata[i], EVENT_CREEP);
+        failing += still_fails(trends->trends->pdata[i]) ? 1 : 0;
     }
     guint commits = (guint)(trends->last - trends->first + 1);
-    return g_strdup_printf(
-        "%u series over %u commit%s, %.7s to %.7s: %u step%s, %u creep%s", trends->trends->len, commits,
-        plural(commits), trends_commit(trends, trends->first)->hash,
-        trends_commit(trends, trends->last)->hash, steps, plural(steps), creeps, plural(creeps));
+    g_autofree char *faults = failing ? g_strdup_printf(", %u still failing", failing) : NULL;
+    return g_strdup_printf("%u series over %u commit%s, %.7s to %.7s: %u step%s, %u creep%s%s",
+                           trends->trends->len, commits, plural(commits),
+                           trends_commit(trends, trends->first)->hash,
+                           trends_commit(trends, trends->last)->hash, steps, plural(steps), creeps,
+                           plural(creeps), faults ? faults : "");
 }
 
 char *figures_describe(Figures figures) {

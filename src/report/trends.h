@@ -25,7 +25,7 @@ static inline const Commit *trends_commit(const Trends *trends, int position) {
 
 /* The level at the last commit where the row was timed; all NAN where there is none. */
 Level trend_latest(const Trend *trend);
-/* Whether it has a step or a creep. */
+/* Whether it has a step or a creep, or fails at its last commit. */
 gboolean trend_has_change(const Trend *trend);
 /* Whether the trend at `i` is the first of its device. */
 gboolean trends_start_device(const Trends *trends, guint i);
