@@ -8,6 +8,7 @@ typedef struct {
     guint verdicts[VERDICT_COUNT]; /* of all rows */
     guint rows, covered, alarmed_tables;
     double mean_ratio, longest_s;
+    double widest; /* half of an interval */
 } Tally;
 
 static Tally tally_of(Script script, guint tables) {
@@ -20,6 +21,7 @@ static Tally tally_of(Script script, guint tables) {
             double truth = 1 / (1 + script.rows[i % script.kinds].slowdown);
             tally.verdicts[result->verdict]++;
             tally.covered += result->low <= truth && truth <= result->high;
+            tally.widest = fmax(tally.widest, (result->high - result->low) / 2);
             tally.mean_ratio += result->ratio / tables / script.count;
         }
         tally.alarmed_tables += tally.verdicts[VERDICT_FASTER] + tally.verdicts[VERDICT_SLOWER] > alarms;
@@ -46,7 +48,7 @@ static void test_unchanged_tables(void) {
     g_assert_cmpuint(tally.alarmed_tables, ==, 0);
     g_assert_cmpfloat(tally.covered, >=, 0.93 * tally.rows);
     g_assert_cmpuint(tally.verdicts[VERDICT_UNSURE], <=, 2 * 30);
-    g_assert_cmpfloat(tally.longest_s, <, 1.35 * schedule_default_seconds(45) + 0.1);
+    g_assert_cmpfloat(tally.longest_s, <, schedule_default_seconds(45) + 2.1);
 }
 
 /* Noise far above the threshold keeps a row open, so it is tested after every round that the budget allows.
@@ -136,7 +138,27 @@ static void test_some_launches(void) {
         rows[i] =
             (Behaviour){.base_ns = 4e5, .noise = 0.02, .outliers = 0.02, .slow_share = i == 3 ? 0.1 : 0};
     Tally table = tally_of((Script){.rows = rows, .kinds = 45, .count = 45}, 20);
-    g_assert_cmpuint(table.verdicts[VERDICT_SLOWER], >=, 15);
+    g_assert_cmpuint(table.verdicts[VERDICT_SLOWER], >=, 18);
+}
+
+/* The first rounds have only four pairs of such launches each. */
+static void test_some_long_launches(void) {
+    Behaviour row = {.base_ns = 5e6, .noise = 0.01, .outliers = 0.01, .slow_every = 10};
+    g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SLOWER], ==, 30);
+    row.slow_every = 0;
+    g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SAME], ==, 30);
+    row.slow_share = 0.1;
+    g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SAME], <=, 1);
+    row.base_ns = 5e7;
+    g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SAME], <=, 2);
+}
+
+/* Like a GPU's: short launches that scatter widely, in processes that are slow to start. */
+static void test_spare_time_narrows(void) {
+    Behaviour row = {.base_ns = 7e3, .noise = 0.14, .round_noise = 0.003, .outliers = 0.1, .step_ns = 32};
+    Tally tally = tally_of((Script){.rows = &row, .kinds = 1, .count = 10, .start_up_s = 0.3}, 2);
+    g_assert_cmpuint(tally.verdicts[VERDICT_SAME], ==, tally.rows);
+    g_assert_cmpfloat(tally.widest, <, 0.007);
 }
 
 static void test_long_kernels(void) {
@@ -188,6 +210,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/schedule/under-four-steps", test_under_four_steps);
     g_test_add_func("/schedule/few-nanoseconds", test_few_nanoseconds);
     g_test_add_func("/schedule/some-launches", test_some_launches);
+    g_test_add_func("/schedule/some-long-launches", test_some_long_launches);
+    g_test_add_func("/schedule/spare-time-narrows", test_spare_time_narrows);
     g_test_add_func("/schedule/long-kernels", test_long_kernels);
     g_test_add_func("/schedule/hundredfold", test_hundredfold);
     g_test_add_func("/schedule/firm-budget", test_firm_budget);

@@ -13,11 +13,17 @@ static const double FIRST_VISIT_S = 0.008;
 static const double LONGEST_VISIT_S = 0.08;
 /* A round measures for at least as long as its process takes to start. */
 static const double SHORTEST_ROUND_S = 0.025;
-/* The parts of the budget that the first rounds, and then rows by their need, may use. */
+/* The parts of the budget that the first rounds, and rows with a verdict, may use. */
 static const double FIRST_SHARE = 0.6;
-static const double SHARES[] = {
-    [NEED_NOTHING] = -1, [NEED_SPARE_TIME] = 0.75, [NEED_ROUNDS] = 1, [NEED_OVERTIME] = 1.35};
-static const double MOST_OVERTIME_S = 3;
+static const double SPARE_SHARE = 0.75;
+/* A row that looks changed gets this default budget even in a small table, and perhaps overtime. */
+static const double SUSPECT_BUDGET_S = 6.5;
+static const double OVERTIME_S = 2;
+
+/* Launches that are slow only now and then may come late in a process, so rows of long launches get visits
+ * of this many pairs too, where those take no longer than this. */
+enum { MANY_PAIRS = 20 };
+static const double MANY_PAIRS_S = 2;
 
 /* A GPU's process takes ten times as long to start as PoCL's. There rounds are stretched, or starting would
  * be most of the time: by one for each unit of start-up after the first. */
@@ -45,6 +51,16 @@ static double budget_s(const Progression *at) {
     return at->schedule->budget.seconds * (at->schedule->budget.is_firm ? 1 : at->stretch);
 }
 
+static double deadline_s(const Progression *at, Need need) {
+    double suspect_s = fmax(budget_s(at), SUSPECT_BUDGET_S);
+    const double deadlines_s[] = {[NEED_NOTHING] = -1,
+                                  [NEED_SPARE_TIME] = SPARE_SHARE * budget_s(at),
+                                  [NEED_ROUNDS] = budget_s(at),
+                                  [NEED_PAIRS] = suspect_s,
+                                  [NEED_OVERTIME] = suspect_s + at->stretch * OVERTIME_S};
+    return deadlines_s[need];
+}
+
 static gboolean is_paired(const Entry *entry) {
     return entry->sides[SIDE_BASE] && entry->sides[SIDE_HEAD];
 }
@@ -62,7 +78,7 @@ static gboolean is_due(const Progression *at, const Entry *entry) {
     if (entry->rounds < first)
         return TRUE;
     Need need = series_need(entry->series, at->schedule->metric);
-    return end_s <= fmin(SHARES[need] * budget_s(at), budget_s(at) + at->stretch * MOST_OVERTIME_S) ||
+    return end_s <= deadline_s(at, need) ||
            (need >= NEED_ROUNDS && entry->visit_s > at->stretch * COSTLY_VISIT_S &&
             entry->rounds < COSTLY_ROUNDS);
 }
@@ -93,11 +109,20 @@ static GPtrArray *choose(const Progression *at) {
     return due;
 }
 
+static double seconds_for_many_pairs(const Progression *at, const Entry *entry) {
+    const Schedule *schedule = at->schedule;
+    if (entry->rounds < FIRST_ROUNDS - 1 || !series_wants_many_pairs(entry->series, schedule->metric))
+        return 0;
+    double seconds = fmin(MANY_PAIRS * entry->pair_s, MANY_PAIRS_S);
+    return schedule->budget.is_firm ? fmin(seconds, (budget_s(at) - elapsed_s(at)) / schedule->count / 2)
+                                    : seconds;
+}
+
 static gboolean visit(const Progression *at, Entry *entry, double seconds, GError **error) {
     const Schedule *schedule = at->schedule;
     guint64 seed = random_at(random_at(~schedule->seed, at->number), (guint64)(entry - schedule->entries));
     VisitOrder order = {{entry->sides[SIDE_BASE], entry->sides[SIDE_HEAD]},
-                        seconds,
+                        fmax(seconds, seconds_for_many_pairs(at, entry)),
                         series_wants_long_blocks(entry->series, schedule->metric),
                         (guint32)seed};
     g_autoptr(Round) round = round_new(at->number);
@@ -107,8 +132,12 @@ static gboolean visit(const Progression *at, Entry *entry, double seconds, GErro
         return FALSE;
     entry->visit_s = elapsed_s(at) - before_s;
     entry->rounds++;
-    if (entry->sides[SIDE_BASE] || entry->sides[SIDE_HEAD])
-        series_add(entry->series, g_steal_pointer(&round), timer);
+    if (!entry->sides[SIDE_BASE] && !entry->sides[SIDE_HEAD])
+        return TRUE;
+    const Round *added = round;
+    series_add(entry->series, g_steal_pointer(&round), timer);
+    entry->pair_s =
+        1e-9 * (added->median_ns[SIDE_BASE][METRIC_WALL] + added->median_ns[SIDE_HEAD][METRIC_WALL]);
     return TRUE;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     void *subject;              /* the rig's own */
     /* The scheduler's own: */
     guint rounds;
-    double visit_s; /* how long the last one took */
+    double visit_s, pair_s; /* how long the last one took */
 } Entry;
 
 /* What runs the rounds: worker processes, or a test's script. */

@@ -126,6 +126,10 @@ gboolean series_wants_long_blocks(const Series *series, Metric metric) {
     return series->rule.settled_only || series->decisions[metric].long_blocks;
 }
 
+gboolean series_wants_many_pairs(const Series *series, Metric metric) {
+    return series->decisions[metric].many_pairs;
+}
+
 /* Where there are long blocks, short ones may be what made them necessary. */
 static Spread spread_over_rounds(const Row *row, Side side, Metric metric) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(double));

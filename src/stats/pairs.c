@@ -9,7 +9,7 @@
  * and has three quarters of the variance of its own pair alone. */
 enum { WINDOW = 4 };
 /* A launch that is preempted can take any time. In a mean it counts for no more than this many medians. */
-static const double CLIP_MEDIANS = 2.5;
+static const double CLIP_MEDIANS = 2.1;
 static const double NEAR_STEPS = 2.5;
 
 gboolean part_includes(Part part, size_t index, size_t block) {

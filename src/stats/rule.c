@@ -5,10 +5,13 @@
 /* The table's chance of a false alarm is 0.01. A row is tested again after each round, so each test gets
  * these levels divided by the rounds so far as well as by the rows. */
 static const double TYPICAL_ALPHA = 0.005;
-static const double AVERAGE_ALPHA = 0.001;
+static const double AVERAGE_ALPHA = 0.004;
 /* A change in the means is looked for until one of this size is unlikely. */
 static const double NOTABLE_AVERAGE = 0.09;
-enum { CONFIRMING_ROUNDS = 3, PAIRS_FOR_RARE_LAUNCHES = 120, ROUNDS_FOR_AVERAGE = 14 };
+static const double RULED_OUT_ERRORS = 2.5;
+/* Spare time goes to an interval whose half is wider than this part of the threshold. */
+static const double WIDE_MARGIN = 1.0 / 3;
+enum { CONFIRMING_ROUNDS = 3 };
 
 Evidence evidence_from(const Pairs *pairs) {
     Readings all = pairs_read(pairs, PART_ALL);
@@ -68,39 +71,57 @@ static gboolean confirms(Estimate settled, Estimate all, double threshold) {
 }
 
 static Decision decided(Estimate estimate, gboolean by_average) {
-    return (Decision){estimate.value > 0 ? VERDICT_FASTER : VERDICT_SLOWER, estimate, by_average,
-                      NEED_NOTHING, FALSE};
+    return (Decision){.verdict = estimate.value > 0 ? VERDICT_FASTER : VERDICT_SLOWER,
+                      .estimate = estimate,
+                      .by_average = by_average};
 }
 
-static Decision undecided(Estimate estimate, gboolean suspect, gboolean long_blocks) {
-    return (Decision){VERDICT_UNSURE, estimate, FALSE, suspect ? NEED_OVERTIME : NEED_ROUNDS, long_blocks};
+static Decision undecided(Estimate estimate, Need need, gboolean long_blocks) {
+    return (Decision){
+        .verdict = VERDICT_UNSURE, .estimate = estimate, .need = need, .long_blocks = long_blocks};
 }
 
-/* What a row whose typical launch is the same still needs, to rule out a change to some launches only. */
-static Need need_for_average(const View *view, double threshold) {
+/* Whether a notable change to some launches only could still hide in the means. Such launches may have been
+ * missed altogether, so the variance that they would bring counts beside the one that was seen. */
+static gboolean could_hide_change(const View *view, double notable) {
     Estimate average = view->average;
-    double notable = fmax(threshold, NOTABLE_AVERAGE);
-    if (stands_out(average, threshold, 0.1) || stands_out(average, fmax(threshold, notable / 2), 0.25))
-        return NEED_ROUNDS;
-    if (average.rounds >= ROUNDS_FOR_AVERAGE || average.error > notable)
-        return NEED_NOTHING;
-    double reach = fabs(average.value) + 2 * average.error;
-    return reach > 0.75 * notable || view->pairs < PAIRS_FOR_RARE_LAUNCHES ? NEED_SPARE_TIME : NEED_NOTHING;
+    double error = sqrt(average.error * average.error + notable / view->pairs);
+    return !(fabs(average.value) + RULED_OUT_ERRORS * error < notable);
 }
 
-static Decision judge(const View *view, double threshold, guint table_rows) {
+/* What a row whose typical launch is the same can still use. */
+static Need need_when_alike(const View *view, double threshold, double notable) {
+    gboolean is_open = could_hide_change(view, notable) && view->average.error < notable;
+    if (is_open && fabs(view->average.value) > threshold)
+        return NEED_PAIRS;
+    return is_open || estimate_margin(view->typical, 0.05) > WIDE_MARGIN * threshold ? NEED_SPARE_TIME
+                                                                                     : NEED_NOTHING;
+}
+
+static Decision judge_by(const View *view, double threshold, double notable, guint table_rows) {
     Estimate typical = view->typical;
     Estimate average = view->average;
     gboolean agree = fabs(typical.value) > threshold && typical.value * average.value > 0;
     if (!agree && has_changed(average, threshold, AVERAGE_ALPHA / table_rows))
         return decided(average, TRUE);
     if (!agree && stands_out(average, threshold, 0.01))
-        return undecided(typical, TRUE, FALSE);
+        return undecided(typical, NEED_OVERTIME, FALSE);
     if (has_changed(typical, threshold, TYPICAL_ALPHA / table_rows))
         return decided(typical, FALSE);
+    /* Chance alone then keeps about one row of a table from being the same. */
+    if (!agree && stands_out(average, fmax(threshold, notable / 2), 1.0 / MAX(table_rows, 10)))
+        return undecided(typical, NEED_PAIRS, FALSE);
     if (fabs(typical.value) + estimate_margin(typical, 0.05) < threshold)
-        return (Decision){VERDICT_SAME, typical, FALSE, need_for_average(view, threshold), FALSE};
-    return undecided(typical, stands_out(typical, threshold, 0.01), FALSE);
+        return (Decision){
+            .verdict = VERDICT_SAME, .estimate = typical, .need = need_when_alike(view, threshold, notable)};
+    return undecided(typical, stands_out(typical, threshold, 0.01) ? NEED_OVERTIME : NEED_ROUNDS, FALSE);
+}
+
+static Decision judge(const View *view, double threshold, guint table_rows) {
+    double notable = fmax(threshold, NOTABLE_AVERAGE);
+    Decision decision = judge_by(view, threshold, notable, table_rows);
+    decision.many_pairs = decision.need != NEED_NOTHING && could_hide_change(view, notable);
+    return decision;
 }
 
 Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
@@ -116,8 +137,8 @@ Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
     gap.error = hypot(gap.error, all.typical.error);
     if (rule->settled_only ||
         (has_settled && (stands_out(shift, threshold / 4, 0.01) || stands_out(gap, threshold / 4, 0.01)))) {
-        Decision decision =
-            has_settled ? judge(&settled, threshold, table_rows) : undecided(settled.typical, FALSE, TRUE);
+        Decision decision = has_settled ? judge(&settled, threshold, table_rows)
+                                        : undecided(settled.typical, NEED_ROUNDS, TRUE);
         decision.long_blocks = TRUE;
         return decision;
     }
@@ -125,7 +146,7 @@ Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
     gboolean is_change = decision.verdict == VERDICT_FASTER || decision.verdict == VERDICT_SLOWER;
     if ((is_change || stands_out(all.typical, threshold, 0.1)) &&
         !confirms(decision.by_average ? settled.average : settled.typical, decision.estimate, threshold))
-        return undecided(all.typical, is_change || decision.need == NEED_OVERTIME, TRUE);
+        return undecided(all.typical, is_change ? NEED_OVERTIME : MAX(decision.need, NEED_ROUNDS), TRUE);
     if (!has_settled && shift.rounds > CONFIRMING_ROUNDS && stands_out(shift, threshold / 4, 0.1)) {
         decision.need = MAX(decision.need, NEED_ROUNDS);
         decision.long_blocks = TRUE;

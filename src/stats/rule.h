@@ -24,8 +24,10 @@ typedef struct {
 
 typedef enum {
     NEED_NOTHING,
-    NEED_SPARE_TIME, /* the verdict stands, though a change to some launches only is not yet ruled out */
+    NEED_SPARE_TIME, /* the verdict stands, though its interval is wide or some launches only may have changed
+                      */
     NEED_ROUNDS,
+    NEED_PAIRS,    /* the means lean one way, and it takes many pairs to tell whether some launches changed */
     NEED_OVERTIME, /* it has probably changed, which is worth going over the default budget to be sure of */
 } Need;
 
@@ -35,6 +37,7 @@ typedef struct {
     gboolean by_average; /* only the mean times changed */
     Need need;
     gboolean long_blocks; /* the next round should have them */
+    gboolean many_pairs;  /* and these, to see whether some launches only have changed */
 } Decision;
 
 Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count);

@@ -2,15 +2,16 @@
 
 #include <math.h>
 
-static const double START_UP_NS = 25e6;
+static const double POCL_START_UP_S = 0.025;
 static const double LAUNCH_OVERHEAD_NS = 15e3;
 
 typedef struct {
     GRand *random;
-    double now_ns;
+    double now_ns, start_up_ns;
     const Behaviour *row;
     double round_factor;
-    double disturbance; /* what the head has left in the caches, from 0 to 1 */
+    guint head_launches; /* in this visit */
+    double disturbance;  /* what the head has left in the caches, from 0 to 1 */
 } Machine;
 
 static double normal(Machine *machine) {
@@ -26,7 +27,9 @@ static double duration_ns(Machine *machine, Side side) {
     const Behaviour *row = machine->row;
     double ns = row->base_ns * exp(row->noise * normal(machine));
     if (side == SIDE_HEAD) {
-        ns *= (1 + row->slowdown) * machine->round_factor * (happens(machine, row->slow_share) ? 2 : 1);
+        gboolean is_slow = row->slow_every ? ++machine->head_launches % row->slow_every == 0
+                                           : happens(machine, row->slow_share);
+        ns *= (1 + row->slowdown) * machine->round_factor * (is_slow ? 2 : 1);
         machine->disturbance = 1;
     } else {
         ns *= 1 + row->carry_over * machine->disturbance;
@@ -52,7 +55,8 @@ static gint64 now_ns(void *state) {
 }
 
 static gboolean start(void *state, G_GNUC_UNUSED guint number, G_GNUC_UNUSED GError **error) {
-    ((Machine *)state)->now_ns += START_UP_NS;
+    Machine *machine = state;
+    machine->now_ns += machine->start_up_ns;
     return TRUE;
 }
 
@@ -60,6 +64,7 @@ static gboolean visit(void *state, Entry *entry, const VisitOrder *order, Round 
                       GError **error) {
     Machine *machine = state;
     machine->row = entry->subject;
+    machine->head_launches = 0;
     machine->round_factor = exp(machine->row->round_noise * normal(machine));
     *timer = (Timer){machine->row->hides_step ? 1 : machine->row->step_ns, 1, FALSE};
     return visit_case(&(SampleSource){take, now_ns, machine}, order, round, error);
@@ -77,7 +82,8 @@ Run *scripted_run(const Script *script) {
                              .sides = {TRUE, TRUE},
                              .subject = (void *)&script->rows[i % script->kinds]};
     }
-    Machine machine = {.random = random};
+    Machine machine = {.random = random,
+                       .start_up_ns = 1e9 * (script->start_up_s > 0 ? script->start_up_s : POCL_START_UP_S)};
     gboolean firm = script->budget_s > 0;
     Schedule schedule = {
         entries,       script->count,

@@ -11,6 +11,7 @@ typedef struct {
     double round_noise;  /* and of the ratio's, from round to round */
     double outliers;     /* the share of samples that something preempts */
     double slow_share;   /* the share of the head's launches that take twice as long */
+    guint slow_every;    /* or which of them do, counted from the start of a visit */
     double carry_over;   /* the base takes 1 + this times as long right after the head, fading over four
                             launches */
     double step_ns;      /* of the timer; 0 for a fine one */
@@ -22,6 +23,7 @@ typedef struct {
     guint kinds, count;
     double threshold_pct; /* 0: 2 */
     double budget_s;      /* 0: the default */
+    double start_up_s;    /* of a round's process; 0: as on PoCL */
     guint32 seed;
 } Script;
 
