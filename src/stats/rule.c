@@ -101,7 +101,7 @@ static Need need_when_alike(const View *view, double threshold, double notable) 
 static Decision judge_by(const View *view, double threshold, double notable, guint table_rows) {
     Estimate typical = view->typical;
     Estimate average = view->average;
-    gboolean agree = fabs(typical.value) > threshold && typical.value * average.value > 0;
+    gboolean agree = stands_out(typical, threshold, 0.1) && typical.value * average.value > 0;
     if (!agree && has_changed(average, threshold, AVERAGE_ALPHA / table_rows))
         return decided(average, TRUE);
     if (!agree && stands_out(average, threshold, 0.01))
