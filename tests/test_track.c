@@ -180,6 +180,8 @@ static void test_changed_results(void) {
     commit_work(box, "slow", 400);
     sandbox_expect(box, 0, "clgauge track" ONE_ROW);
     assert_events(box, ROW, "restart@triple step@slow");
+    sandbox_expect(box, 0, "clgauge history");
+    assert_contains(box->out, "stays level (its results changed)");
 }
 
 static void test_what_is_checked_out(void) {

@@ -86,8 +86,9 @@ static Outcome *without_time(const Run *run, const Row *row, const Check *check)
                           : VERDICT_SKIPPED;
     Outcome *outcome = could_not_be_timed(check) ? outcome_of_check(row->name, check)
                                                  : outcome_untimed(row->name, verdict, result->note);
+    outcome->has_other_results = could_not_be_timed(check) && only_differs_from_base(check);
     outcome->needs_own_run = could_not_be_timed(check)
-                                 ? only_differs_from_base(check)
+                                 ? outcome->has_other_results
                                  : could_not_be_timed(run_find_check(run, row->name, SIDE_BASE));
     return outcome;
 }

@@ -12,6 +12,7 @@ typedef struct {
     gint64 run_id; /* of the first run */
     /* The pair says nothing of the head, which has to be timed by itself. */
     gboolean needs_own_run;
+    gboolean has_other_results; /* than the base, which is its only fault */
     guint runs, votes[METRIC_COUNT][VERDICT_COUNT];
 } Outcome;
 

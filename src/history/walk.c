@@ -13,7 +13,8 @@ typedef struct {
     int position;
 } Walk;
 
-typedef enum { NEED_NOTHING, NEED_CHECK, NEED_PAIR, NEED_OWN_RUN } Need;
+/* A restart is an own run of a case whose results are not its base's. */
+typedef enum { NEED_NOTHING, NEED_CHECK, NEED_PAIR, NEED_OWN_RUN, NEED_RESTART } Need;
 
 /* A unit to measure at this commit. */
 typedef struct {
@@ -110,13 +111,15 @@ static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
     if (!outcomes)
         return FALSE;
     for (guint i = outcomes->len; i-- > 0;) {
-        const Outcome *outcome = outcomes->pdata[i];
+        Outcome *outcome = outcomes->pdata[i];
         const Unit *unit = survey_find(walk->survey, outcome->name);
+        if (first.need == NEED_RESTART && outcome->kind == LINK_START)
+            outcome->note = g_strdup("its results changed");
         if (!base || !unit || !outcome->needs_own_run) {
             roster_add(walk->roster, outcome);
             continue;
         }
-        Task again = {unit->name, NEED_OWN_RUN, NO_BASE};
+        Task again = {unit->name, outcome->has_other_results ? NEED_RESTART : NEED_OWN_RUN, NO_BASE};
         g_array_append_val(tasks, again);
         g_ptr_array_remove_index(outcomes, i);
     }

@@ -148,7 +148,7 @@ char *event_describe(const Trends *trends, const Event *event) {
     append_place(text, trends, event);
     g_string_append_printf(text, ": %s%s", event->kind == EVENT_CREEP ? "crept " : "", what);
     if (link->note)
-        g_string_append_printf(text, event->kind == EVENT_UNTIMED ? " (%s)" : ", %s", link->note);
+        g_string_append_printf(text, event_is_change(event) ? ", %s" : " (%s)", link->note);
     return g_string_free(text, FALSE);
 }
 
