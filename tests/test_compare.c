@@ -107,6 +107,30 @@ static void test_borrowed_suite(void) {
     assert_verdict(box, "time_to_load", "skipped");
 }
 
+static void test_kernel_of_the_other_side(void) {
+    g_autoptr(Sandbox) box = repository();
+    project_write(box, "../old");
+    project_set_work(box, "../old", 1000);
+    sandbox_expect(box, 0,
+                   "clgauge compare ../old . --suite \"$PWD/../old/bench\" --filter spin/4000 " SURELY);
+    assert_verdict(box, "spin/4000", "faster");
+    sandbox_expect(box, 2,
+                   "sed \"s|\\.\\./|$PWD/|\" bench/spin.lua >../spin.lua && clgauge compare --suite "
+                   "../spin.lua --suite-from head");
+    assert_contains(box->err, "base (main): ");
+    assert_contains(box->err, "in place of its own kernels/spin.cl");
+    sandbox_expect(box, 2, "clgauge compare main main --suite \"$PWD/../spin.lua\"");
+    assert_contains(box->err, "in place of its own");
+    sandbox_expect(
+        box, 0,
+        "mkdir ../empty && clgauge compare ../empty . --suite ../spin.lua --filter spin/1000 " SURELY);
+    assert_verdict(box, "spin/1000", "same");
+    sandbox_expect(box, 0, "mv kernels real && ln -s \"$PWD/real\" kernels");
+    sandbox_commit(box, "link");
+    sandbox_expect(box, 2, "clgauge compare");
+    assert_contains(box->err, "in place of its own real/spin.cl");
+}
+
 static void test_absolute_suite(void) {
     g_autoptr(Sandbox) box = repository();
     project_set_work(box, ".", 1000);
@@ -212,6 +236,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/compare/unchanged", test_unchanged);
     g_test_add_func("/compare/rows-without-a-ratio", test_rows_without_a_ratio);
     g_test_add_func("/compare/borrowed-suite", test_borrowed_suite);
+    g_test_add_func("/compare/kernel-of-the-other-side", test_kernel_of_the_other_side);
     g_test_add_func("/compare/absolute-suite", test_absolute_suite);
     g_test_add_func("/compare/restored-input", test_restored_input);
     g_test_add_func("/compare/untimed-launch", test_untimed_launch);

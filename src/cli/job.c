@@ -34,20 +34,19 @@ static const char *path_below(const char *path, const char *folder) {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         g_autofree char *start = g_strndup(path, (gsize)(slash - path));
         char real[PATH_MAX];
-        if (realpath(start, real) && g_str_equal(real, folder))
-            return slash + strspn(slash, "/");
+        const char *rest = slash + strspn(slash, "/");
+        if (realpath(start, real) && g_str_equal(real, folder) && !g_str_has_prefix(rest, "../"))
+            return rest;
     }
     return NULL;
 }
 
-/* A suite that is named by its absolute path in the user's checkout is at the same place on the other side.
- */
-static void relate_suites(char **paths, const Tree *head) {
-    for (; *paths; paths++) {
-        if (!g_path_is_absolute(*paths))
-            continue;
-        g_autoptr(Tree) working = head->scratch ? tree_open_working(NULL) : NULL;
-        const char *inside = path_below(*paths, (working ? working : head)->root);
+/* A suite that is named by its absolute path in one side is at the same place in the other. A revision's is
+ * the user's checkout. */
+static void relate_suites(char **paths, const Tree *tree) {
+    g_autofree char *root = tree->scratch ? tree_working_root(NULL) : g_strdup(tree->root);
+    for (; root && *paths; paths++) {
+        const char *inside = g_path_is_absolute(*paths) ? path_below(*paths, root) : NULL;
         if (inside)
             memmove(*paths, inside, strlen(inside) + 1);
     }
@@ -55,12 +54,12 @@ static void relate_suites(char **paths, const Tree *head) {
 
 /* A program that is named on the command line runs where it was typed, or at that place in a revision. */
 static void place_program(Request *request) {
-    g_autoptr(Tree) working = tree_open_working(NULL);
+    g_autofree char *working = tree_working_root(NULL);
     g_autofree char *here = realpath(".", NULL);
     for (Side side = 0; working && here && side < SIDE_COUNT; side++) {
         const Tree *tree = request->sides[side].tree;
-        if (tree && (tree->scratch || g_str_equal(tree->root, working->root)))
-            request->sides[side].folder = g_intern_string(here + strlen(working->root));
+        if (tree && (tree->scratch || g_str_equal(tree->root, working)))
+            request->sides[side].folder = g_intern_string(here + strlen(working));
     }
 }
 
@@ -82,7 +81,11 @@ gboolean job_request(const Options *options, RunKind kind, const Tree *base, con
                          .evict = options->evict,
                          .seed = isnan(options->seed) ? g_random_int() : (guint32)options->seed,
                          .progress = bar_progress()};
-    relate_suites(options->suites, head);
+    /* Where one side lies within the other, the inner one holds the suite. */
+    gboolean base_first = base && g_str_has_prefix(base->root, head->root);
+    relate_suites(options->suites, base_first ? base : head);
+    if (base)
+        relate_suites(options->suites, base_first ? head : base);
     const Tree *trees[] = {base, head};
     for (Side side = 0; side < SIDE_COUNT; side++)
         request->sides[side] =

@@ -55,13 +55,18 @@ static char *find_top(const char *folder) {
     return g_str_equal(parent, folder) ? NULL : find_top(parent);
 }
 
-Tree *tree_open_working(GError **error) {
+char *tree_working_root(GError **error) {
     g_autofree char *here = realpath(".", NULL);
     if (!here)
         return fail_null(error, "cannot use the current directory: %s; change to the project's folder",
                          g_strerror(errno));
-    g_autofree char *top = find_top(here);
-    Tree *tree = open_directory(top ? top : here, error);
+    char *top = find_top(here);
+    return top ? top : g_steal_pointer(&here);
+}
+
+Tree *tree_open_working(GError **error) {
+    g_autofree char *root = tree_working_root(error);
+    Tree *tree = root ? open_directory(root, error) : NULL;
     if (tree)
         tree->label =
             tree->commit && !tree->dirty ? g_strndup(tree->commit, SHORT_HASH) : g_strdup("working tree");

@@ -15,6 +15,8 @@ typedef struct {
 
 /* The working tree around the current directory; outside git, that directory. */
 Tree *tree_open_working(GError **error);
+/* Its root alone, which needs no git. The caller frees it. */
+char *tree_working_root(GError **error);
 
 /* A directory if `name` starts with . or /, else a revision of the current repository, with its submodules.
  */

@@ -1,9 +1,10 @@
 #include "measure/selection.h"
-#include "measure/command_choice.h"
 
 #include <string.h>
 
+#include "measure/command_choice.h"
 #include "measure/provenance.h"
+#include "measure/strays.h"
 #include "measure/time_to_load.h"
 #include "support/error.h"
 
@@ -187,6 +188,8 @@ static gboolean make_plans(Selection *selection, const Request *request, Case *s
             continue;
         g_autoptr(GError) failure = NULL;
         subject->plans[side] = suite_plan(selection->suites[side], subject->name, &failure);
+        if (subject->plans[side])
+            strays_refuse(request, side, subject->plans[side], &failure);
         const SuiteSource *source = &selection->setup.sides[side].source;
         gboolean borrowed = !g_str_equal(source->root, source->suite_root);
         if (failure && !(borrowed && g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT))) {
