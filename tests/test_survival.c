@@ -68,6 +68,14 @@ static void test_interrupted(void) {
     assert_intact(box);
 }
 
+static void test_interrupted_build(void) {
+    g_autoptr(Sandbox) box = repository();
+    sandbox_expect(box, 143,
+                   "mkfifo up; UP=$PWD/up clgauge compare main --build 'i=0; while true >$((i += 1)); do "
+                   "[ $i != 2000 ] || echo >\"$UP\"; done' -- true & read -r _ <up; kill $!; wait $!");
+    assert_no_folder(box);
+}
+
 static void test_eight_writers(void) {
     g_autoptr(Sandbox) box = repository();
     sandbox_expect(box, 0,
@@ -103,6 +111,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/survival/killed", test_killed);
     g_test_add_func("/survival/interrupted", test_interrupted);
+    g_test_add_func("/survival/interrupted-build", test_interrupted_build);
     g_test_add_func("/survival/eight-writers", test_eight_writers);
     g_test_add_func("/survival/full-disk", test_full_disk);
     g_test_add_func("/survival/closed-pipe", test_closed_pipe);

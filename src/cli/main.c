@@ -4,6 +4,7 @@
 
 #include "cli/output.h"
 #include "cli/parse.h"
+#include "measure/command_group.h"
 #include "support/error.h"
 #include "support/scratch.h"
 
@@ -34,6 +35,8 @@ static ExitStatus dispatch(char **words, GError **error) {
 
 /* Workers end with their parent, and a run that was being stored is rolled back by the next reader. */
 static void on_interrupt(int number) {
+    /* A build would go on writing in the folder that is being removed. */
+    group_stop();
     scratch_remove_all();
     (void)raise(number);
 }

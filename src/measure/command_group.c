@@ -22,6 +22,14 @@ typedef struct {
     GError *stop;
 } Watch;
 
+static _Atomic pid_t running_group;
+
+void group_stop(void) {
+    pid_t group = running_group;
+    if (group > 0)
+        kill(-group, SIGKILL);
+}
+
 static void lead_group(G_GNUC_UNUSED gpointer unused) {
     setpgid(0, 0);
 }
@@ -133,11 +141,13 @@ gboolean group_run(const GroupJob *job, gint64 *end_ns, GError **error) {
     g_autoptr(GString) output = g_string_new(NULL);
     Watch watch = {job, (pid_t)g_ascii_strtoll(g_subprocess_get_identifier(guard), NULL, 10),
                    .output = output};
+    running_group = watch.group;
     gboolean started =
         g_unix_set_fd_nonblocking(ends[0], TRUE, error) && start_program(&watch, ends[1], error);
     if (started)
         await_end(&watch, ends[0]);
     kill(-watch.group, SIGKILL);
+    running_group = 0;
     g_subprocess_wait(guard, NULL, NULL);
     /* One read takes all that a pipe holds. */
     read_output(&watch, ends[0]);

@@ -16,3 +16,6 @@ typedef struct {
 /* An error is an ERROR_LAUNCH, or an ERROR_CRASH or ERROR_TIMEOUT with the end of the program's output, which
  * goes nowhere else. */
 gboolean group_run(const GroupJob *job, gint64 *end_ns, GError **error);
+
+/* Kills the group that is running, if any. A signal handler may call it. */
+void group_stop(void);
