@@ -75,6 +75,8 @@ static void test_program_is_not_committed(void) {
     sandbox_expect(box, 2, "cp \"$HOST\" app && clgauge compare main -- ./app add");
     assert_contains(box->err, "base (main)");
     assert_contains(box->err, "--build");
+    sandbox_expect(box, 2, "clgauge compare main --build 'ls app' -- ./app add");
+    assert_contains(box->err, "base (main): the build (ls app) ended with exit status 2:\nls: ");
     sandbox_expect(box, 2, "clgauge compare . main -- ./app add");
     assert_contains(box->err, "head (main)");
     sandbox_expect(box, 1, "mkdir new && clgauge compare . ./new" QUICKLY " -- ./app add");
@@ -163,6 +165,15 @@ static void test_failures(void) {
     g_assert_cmpuint(strlen(box->out), <, 20000);
     sandbox_expect(box, 1, "clgauge run" QUICKLY " -- sh -c '$HOST add; mkdir once'");
     assert_fault(box, "sh", "crash", "once");
+}
+
+static void test_unfinished_on_one_side(void) {
+    g_autoptr(Sandbox) box = box_with_app("$STEPS _exit:0");
+    sandbox_expect(
+        box, 0,
+        "clgauge compare --base-env STEPS=spin:4 --head-env 'STEPS=spin held:3' --fail-on fault" QUICKLY);
+    assert_verdict(box, "app/spin", "skipped");
+    assert_contains(json_get_text(sandbox_row(box, "app/spin"), "note"), "did not wait");
 }
 
 static void test_no_opencl(void) {
@@ -280,6 +291,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/command/mistakes", test_mistakes);
     g_test_add_func("/command/filters", test_filters);
     g_test_add_func("/command/failures", test_failures);
+    g_test_add_func("/command/unfinished-on-one-side", test_unfinished_on_one_side);
     g_test_add_func("/command/no-opencl", test_no_opencl);
     g_test_add_func("/command/limits", test_limits);
     g_test_add_func("/command/surroundings", test_surroundings);

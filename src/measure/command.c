@@ -93,29 +93,9 @@ static const char *build_once(const CommandJob *job, const char *line, Side side
     return complaint;
 }
 
-static gboolean lacks_build(const Request *request, Side side) {
-    return request->sides[side].tree->scratch && !request->build;
-}
-
-/* A program on the command line that cannot be started is a slip there, unless the base shows that it could.
- */
-static gboolean check_started(const Request *request, const Check *check, Side side, GError **error) {
-    const Fault *fault = check_find_fault(check, FAULT_LAUNCH, NULL);
-    if (!fault || (request->kind == RUN_COMPARE && side == SIDE_HEAD && !lacks_build(request, side)))
-        return TRUE;
-    if (request->kind != RUN_COMPARE)
-        return fail(error, "%s", fault->message);
-    return fail(error, "%s (%s): %s%s", SIDE_NAMES[side], request->sides[side].tree->label, fault->message,
-                lacks_build(request, side)
-                    ? ". A revision has only its committed files; give --build a line that makes the program"
-                    : "");
-}
-
 static gboolean warm_up(CommandJob *job, CommandCase *command, Side side, GError **error) {
     Check *check = command->checks[side];
     g_autofree Trace *trace = command_run_once(job, command, side, error);
-    if (job->request->program && !check_started(job->request, check, side, error))
-        return FALSE;
     if (!trace)
         return check->faults->len > 0;
     if (!trace_saw_work(trace)) {
@@ -142,6 +122,24 @@ static gboolean predates(const CommandJob *job, const CommandCase *command) {
            command->checks[SIDE_HEAD]->status == STATUS_PASSED;
 }
 
+/* A program on the command line is all there is to measure. That it cannot be started, or is built in the
+ * head alone, is a slip there, unless the head has lost it. */
+static gboolean refuse_slip(const Request *request, const CommandCase *command, Side side, GError **error) {
+    const Check *check = command->checks[side];
+    const Fault *fault = check ? check_find_fault(check, FAULT_LAUNCH, NULL) : NULL;
+    if (check && !fault && side == SIDE_BASE && command->checks[SIDE_HEAD]->status != STATUS_FAILED)
+        fault = check_find_fault(check, FAULT_BUILD, NULL);
+    if (!fault || request->kind != RUN_COMPARE)
+        return !fault || fail(error, "%s", fault->message);
+    const Tree *tree = request->sides[side].tree;
+    gboolean lacks_build = tree->scratch && !request->build;
+    return (side == SIDE_HEAD && !lacks_build) ||
+           fail(error, "%s (%s): %s%s", SIDE_NAMES[side], tree->label, fault->message,
+                lacks_build
+                    ? ". A revision has only its committed files; give --build a line that makes the program"
+                    : "");
+}
+
 static gboolean check_command(CommandJob *job, CommandCase *command, GHashTable *builds, GError **error) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const CommandLine *line = command->lines[side];
@@ -156,7 +154,8 @@ static gboolean check_command(CommandJob *job, CommandCase *command, GHashTable 
     }
     if (predates(job, command))
         g_clear_pointer(&command->checks[SIDE_BASE], check_free);
-    return TRUE;
+    return !job->request->program || (refuse_slip(job->request, command, SIDE_BASE, error) &&
+                                      refuse_slip(job->request, command, SIDE_HEAD, error));
 }
 
 /* Each command has been counted as one row. A shard cannot know what the others find, so there a command's

@@ -11,8 +11,8 @@ static const char *const TRANSFER_NAMES[] = {"writes", "reads", "copies", "fills
 /* One kernel's launches, over all runs. */
 typedef struct {
     guint64 fewest[SIDE_COUNT], most[SIDE_COUNT], all[SIDE_COUNT], runs[SIDE_COUNT];
+    guint64 unfinished[SIDE_COUNT];
     guint64 dropped;
-    gboolean has_unfinished;
 } Launches;
 
 typedef struct {
@@ -37,7 +37,7 @@ static void count_launches(Timing *timing, const char *row, Side side, const Tal
     launches->most[side] = MAX(launches->most[side], count);
     launches->all[side] += count;
     launches->dropped += tally->dropped;
-    launches->has_unfinished |= tally->timed + tally->dropped < count;
+    launches->unfinished[side] += count - MIN(tally->timed + tally->dropped, count);
 }
 
 static void add_load_laps(const Timing *timing, GArray *laps, const Journal *journal) {
@@ -97,7 +97,7 @@ static void note_launches(Row *row, const Launches *launches) {
             : g_strdup_printf("%s launch%s", count, launches->most[shown] == 1 ? "" : "es");
     row_add_note(row, note);
     row->dropped = (guint)MIN(launches->dropped, G_MAXINT);
-    if (launches->has_unfinished)
+    if (launches->unfinished[SIDE_BASE] || launches->unfinished[SIDE_HEAD])
         row_add_note(row, "without those that the program did not wait for");
 }
 
@@ -123,6 +123,16 @@ static gboolean lacks_a_time(const Row *row, const Launches *launches) {
     return FALSE;
 }
 
+/* A side that leaves more of its launches unfinished has less time for them, and is no faster for that. */
+static gboolean is_lopsided(const Row *row, const Launches *launches) {
+    if (!launches->all[SIDE_BASE] || !launches->all[SIDE_HEAD])
+        return FALSE;
+    double finished[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        finished[side] = 1 - (double)launches->unfinished[side] / (double)launches->all[side];
+    return fabs(log(finished[SIDE_BASE] / finished[SIDE_HEAD])) > log1p(row->threshold_pct / 100) / 2;
+}
+
 static void annotate_rows(const Timing *timing, Run *run, guint first) {
     const CommandCase *command = timing->command;
     for (guint i = 0; i < command->row_names->len; i++) {
@@ -139,7 +149,7 @@ static void annotate_rows(const Timing *timing, Run *run, guint first) {
         }
         if (launches)
             note_launches(row, launches);
-        if (launches && lacks_a_time(row, launches))
+        if (launches && (lacks_a_time(row, launches) || is_lopsided(row, launches)))
             row_set_verdict(row, VERDICT_SKIPPED);
     }
     Row *whole = find_row(run, first, command->name);
