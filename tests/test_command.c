@@ -60,6 +60,10 @@ static void test_revisions(void) {
     sandbox_expect(box, 0,
                    "clgauge compare --build 'sh make-app' --filter sh/add" QUICKLY " -- sh app add:10");
     assert_contains(json_get_text(sandbox_row(box, "sh/add"), "note"), "from 12 to 15");
+    sandbox_expect(box, 0,
+                   "clgauge compare --build \"sh make-app; sed -i '1i #!/bin/sh' app; chmod +x app\"" QUICKLY
+                   " -- \"$PWD/app\"");
+    assert_contains(json_get_text(sandbox_row(box, "app/add"), "note"), "from 2 to 5");
 }
 
 static void test_base_predates(void) {

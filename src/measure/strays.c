@@ -3,34 +3,45 @@
 #include "suite/files.h"
 #include "support/error.h"
 
-static gboolean refuse_from(const Tree *own, const char *foreign_root, const char *path, GError **error) {
-    g_autofree char *name = files_name(foreign_root, path);
-    if (g_path_is_absolute(name))
-        return TRUE;
+/* The side's own copy of a file, where `path` is the other side's or the checkout's; else NULL. */
+static char *find_twin(const Request *request, Side side, const char *path) {
+    const Tree *own = request->sides[side].tree;
+    const Tree *other = request->sides[side == SIDE_BASE ? SIDE_HEAD : SIDE_BASE].tree;
+    g_autofree char *own_name = other ? files_name(own->root, path) : NULL;
+    if (!own_name || !g_path_is_absolute(own_name))
+        return NULL;
+    g_autofree char *checkout = other->scratch && own->scratch ? tree_working_root(NULL) : NULL;
+    g_autofree char *name = files_name(checkout ? checkout : other->root, path);
     g_autofree char *twin = g_build_filename(own->root, name, NULL);
+    if (g_path_is_absolute(name) || !g_file_test(twin, G_FILE_TEST_IS_REGULAR))
+        return NULL;
     g_autofree char *real_twin = files_real_path(twin);
-    return !g_file_test(twin, G_FILE_TEST_IS_REGULAR) ||
-           (own->scratch == NULL && g_str_equal(real_twin, path)) ||
-           fail(error,
-                "the suite gives this side %s in place of its own %s. Keep the suite in the project, and "
-                "reach the "
-                "kernel by relative paths and links",
-                path, name);
+    return g_str_equal(real_twin, path) ? NULL : g_steal_pointer(&twin);
 }
 
 gboolean strays_refuse(const Request *request, Side side, const Plan *plan, GError **error) {
-    const Tree *own = request->sides[side].tree;
-    const Tree *other = request->sides[side == SIDE_BASE ? SIDE_HEAD : SIDE_BASE].tree;
-    for (guint i = 0; other && i < plan->programs->len; i++) {
-        const Program *program = plan->programs->pdata[i];
-        g_autofree char *named = g_canonicalize_filename(program->name, own->root);
+    const char *root = request->sides[side].tree->root;
+    for (guint i = 0; i < plan->programs->len; i++) {
+        g_autofree char *named =
+            g_canonicalize_filename(((const Program *)plan->programs->pdata[i])->name, root);
         g_autofree char *path = files_real_path(named);
-        g_autofree char *name = files_name(own->root, path);
-        if (!g_path_is_absolute(name))
-            continue;
-        g_autofree char *checkout = other->scratch && own->scratch ? tree_working_root(NULL) : NULL;
-        if (!refuse_from(own, checkout ? checkout : other->root, path, error))
-            return FALSE;
+        g_autofree char *twin = find_twin(request, side, path);
+        g_autofree char *name = twin ? files_name(root, twin) : NULL;
+        if (twin)
+            return fail(error,
+                        "the suite gives this side %s in place of its own %s. Keep the suite in the project, "
+                        "and reach the "
+                        "kernel by relative paths and links",
+                        path, name);
     }
     return TRUE;
+}
+
+void strays_redirect(const Request *request, Side side, char **program) {
+    g_autofree char *path = g_path_is_absolute(*program) ? g_canonicalize_filename(*program, NULL) : NULL;
+    char *twin = path ? find_twin(request, side, path) : NULL;
+    if (twin) {
+        g_free(*program);
+        *program = twin;
+    }
 }

@@ -1,4 +1,5 @@
-/* A path that is absolute, or leaves its tree, can give one side the other's kernel, which would read `same`.
+/* A path that is absolute, or leaves its tree, can give one side the other's kernel or program, which would
+ * read `same`.
  */
 #pragma once
 
@@ -8,3 +9,6 @@
 /* Fails where a kernel of the side's plan is a file of the other side, or of the user's checkout, and the
  * side has that file too. A file that only one place has is shared on purpose. */
 gboolean strays_refuse(const Request *request, Side side, const Plan *plan, GError **error);
+
+/* Replaces an absolute path to such a program by that of the side's own, which must have been built. */
+void strays_redirect(const Request *request, Side side, char **program);
