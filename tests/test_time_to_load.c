@@ -34,6 +34,22 @@ static void test_cold(void) {
     sandbox_expect(box, 2, "clgauge run --filter cold");
 }
 
+/* The filter keeps the faulty case from being reported, and must not let it run on plain buffers. */
+static void test_cold_avoids_faults(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "bench/far.lua",
+                  "benchmark { name = 'far', axes = { { stride = { 1 << 30, 1 } } }, case = function(p)\n"
+                  "  local k = kernel({ source = 'kernel void k(global int *y, long stride) {' ..\n"
+                  "    ' y[get_global_id(0) * stride] = 1; }' }, 'k')\n"
+                  "  launch(k, { range = 64 }, output('y', Int32, 64), p.stride)\n"
+                  "end }\n");
+    sandbox_expect(box, 0, "clgauge run --cold --filter cold --budget 0.1 --format json");
+    const json_t *phases = json_object_get(sandbox_row(box, "time_to_load/cold"), "phases");
+    g_assert_cmpstr(json_get_text(json_array_get(phases, json_array_size(phases) - 1), "name"), ==,
+                    "first launches");
+    g_assert_cmpuint(json_array_size(json_object_get(box->json, "checks")), ==, 0);
+}
+
 static void test_names_the_program(void) {
     g_autoptr(Sandbox) box = sandbox_new();
     project_write(box, ".");
@@ -57,6 +73,7 @@ static void test_names_the_program(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/time-to-load/cold", test_cold);
+    g_test_add_func("/time-to-load/cold-avoids-faults", test_cold_avoids_faults);
     g_test_add_func("/time-to-load/names-the-program", test_names_the_program);
     return g_test_run();
 }

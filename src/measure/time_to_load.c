@@ -1,6 +1,6 @@
 #include "measure/time_to_load.h"
 
-#include "check/standing.h"
+#include "measure/first_launches.h"
 #include "support/clock.h"
 #include "support/error.h"
 #include "support/scratch.h"
@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *cases;                /* Case */
     GPtrArray *programs[SIDE_COUNT]; /* Program */
     json_t *places[SIDE_COUNT];      /* where a worker finds each of them */
+    json_t *launches;                /* the names of the cases that a cold load also launches */
     Check *failure;                  /* what went wrong on a side, or NULL */
 } Loading;
 
@@ -35,37 +36,9 @@ static void gather_programs(Loading *loading, Side side) {
     }
 }
 
-static gboolean may_launch(const Case *subject) {
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        if (subject->plans[side] && (subject->checks[side] ? !standing_allows_timing(subject->checks[side])
-                                                           : subject->plans[side]->expected_faults->len > 0))
-            return FALSE;
-    return TRUE;
-}
-
-/* The first case for each kernel. The choice is the head's, so that both sides launch the same cases. */
-static json_t *cases_to_launch(const Loading *loading) {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    json_t *names = json_array();
-    for (guint i = 0; loading->cold && i < loading->cases->len; i++) {
-        const Case *subject = loading->cases->pdata[i];
-        const GPtrArray *steps = subject->plans[SIDE_HEAD]->steps;
-        gboolean is_new = FALSE;
-        for (guint s = 0; may_launch(subject) && s < steps->len; s++) {
-            const Launch *launch = ((const Step *)steps->pdata[s])->launch;
-            if (launch)
-                is_new |= g_hash_table_add(
-                    seen, g_strconcat(launch->kernel.program->digest, launch->kernel.name, NULL));
-        }
-        if (is_new)
-            json_array_append_new(names, json_from_text(subject->name));
-    }
-    return names;
-}
-
 static json_t *request_for(const Loading *loading, Side side, gboolean cold) {
     return json_pack("{s:s, s:i, s:O, s:o}", "op", "load", "side", side, "programs", loading->places[side],
-                     "cases", cold ? cases_to_launch(loading) : json_array());
+                     "cases", cold ? json_incref(loading->launches) : json_array());
 }
 
 static char **with_empty_cache(const char *const *environment, const Scratch *cache) {
@@ -73,6 +46,19 @@ static char **with_empty_cache(const char *const *environment, const Scratch *ca
     for (size_t i = 0; cache && i < G_N_ELEMENTS(CACHE_VARIABLES); i++)
         result = g_environ_setenv(result, CACHE_VARIABLES[i], cache->path, TRUE);
     return result;
+}
+
+/* Like the loads, the checks that this takes leave the user's cache alone. */
+static gboolean choose_launches(const Loading *loading, GError **error) {
+    g_autoptr(Scratch) cache = scratch_new(error);
+    if (!cache)
+        return FALSE;
+    Setup setup = *loading->setup;
+    g_auto(GStrv) base = with_empty_cache(setup.sides[SIDE_BASE].environment, cache);
+    g_auto(GStrv) head = with_empty_cache(setup.sides[SIDE_HEAD].environment, cache);
+    setup.sides[SIDE_BASE].environment = (const char *const *)base;
+    setup.sides[SIDE_HEAD].environment = (const char *const *)head;
+    return first_launches_choose(&setup, loading->cases, loading->launches, error);
 }
 
 /* One process. `*start_ns` is when it was asked for. */
@@ -178,6 +164,8 @@ static gboolean measure(ProcessJob *job, Loading *loading, Check *failures[SIDE_
     }
     for (Side side = 0; side < SIDE_COUNT; side++)
         gather_programs(loading, side);
+    if (loading->cold && !choose_launches(loading, error))
+        return FALSE;
     return !loading->cases->len ||
            process_measure(job, &(ProcessRig){time_side, clock_for_rig, loading}, error);
 }
@@ -190,8 +178,14 @@ gboolean time_to_load_measure(ProcessJob *job, const Setup *setup, const GPtrArr
     g_autoptr(GPtrArray) head_programs = g_ptr_array_new();
     g_autoptr(json_t) base_places = json_array();
     g_autoptr(json_t) head_places = json_array();
-    Loading loading = {setup, cold ? TIME_TO_LOAD_COLD : TIME_TO_LOAD, cold,
-                       kept,  {base_programs, head_programs},          {base_places, head_places},
+    g_autoptr(json_t) launches = json_array();
+    Loading loading = {setup,
+                       cold ? TIME_TO_LOAD_COLD : TIME_TO_LOAD,
+                       cold,
+                       kept,
+                       {base_programs, head_programs},
+                       {base_places, head_places},
+                       launches,
                        NULL};
     Check *failures[SIDE_COUNT] = {NULL};
     g_autoptr(GError) problem = NULL;
