@@ -2,13 +2,12 @@
 
 #include <string.h>
 
-/* Stands among the words for the declaration of an array. */
-#define ARRAY_WORD "[]"
+#include "check/definitions.h"
 
 /* A bare prefix is the start of a pasted name. Whole names, since atom_count is as likely a variable. */
 static const char *const FEATURE_WORDS[] = {
     [FEATURE_VARYING] =
-        "^(atom(ic)?_$|atom(ic)?_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor)$"
+        "^(atomic$|atom(ic)?_$|atom(ic)?_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor)$"
         "|atomic_(fetch|load|store|exchange|compare_exchange|flag_)|__(c11_|opencl_)?atomic|__sync_"
         "|(intel_|get_(max_|num_|enqueued_num_)?)?sub_group"
         "|work_group_($|all$|any$|broadcast|reduce|scan)|(__)?asm(__)?$|__builtin_(amdgcn|readcycle)|__nvvm_"
@@ -16,187 +15,170 @@ static const char *const FEATURE_WORDS[] = {
     [FEATURE_ARRAY] = "^((__)?local|\\[\\])$",
 };
 
-/* One pointer for each word. GLib's own table of them loses its old memory whenever it grows. */
-static const char *intern(const char *word) {
-    static GMutex lock;
-    static GStringChunk *vocabulary;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
-    if (!vocabulary)
-        vocabulary = g_string_chunk_new(4096);
-    return g_string_chunk_insert_const(vocabulary, word);
-}
+static const char RENAMING[] = "(\\b(define|defined|undef|ifdef|ifndef)[ \\t(]+|-[DU] *)"
+                               "get_((global|local|group)(_linear)?_id|(global|local)_size|num_groups)\\b";
 
-/* Reads the text into a table from each function or macro to the words in its definitions. */
+enum { RENAMES_IDS = G_N_ELEMENTS(FEATURE_WORDS), LONGEST_NAME = 200 };
+
+/* What one kernel reaches. */
 typedef struct {
-    GHashTable *uses;         /* interned name -> GPtrArray of interned words */
-    GPtrArray *names, *words; /* of the definition that is being read */
-    int braces, parentheses;
-} Reader;
+    const Definitions *definitions;
+    GHashTable *entered; /* Definition */
+    GHashTable *words, *calls;
+    GPtrArray *pending; /* words that are yet to be followed */
+} Reach;
 
-static void end_definition(Reader *reader) {
-    for (guint i = 0; i < reader->names->len; i++) {
-        GPtrArray *uses = g_hash_table_lookup(reader->uses, reader->names->pdata[i]);
-        if (!uses) {
-            uses = g_ptr_array_new();
-            g_hash_table_insert(reader->uses, reader->names->pdata[i], uses);
+/* Whether `name` can be pasted together from the pieces. */
+static gboolean can_paste(GHashTable *pieces, const char *name) {
+    size_t length = strlen(name);
+    if (length > LONGEST_NAME)
+        return TRUE;
+    gboolean can_end_at[LONGEST_NAME + 1] = {TRUE};
+    char piece[LONGEST_NAME + 1];
+    for (size_t start = 0; start < length; start++)
+        for (size_t end = start + 1; can_end_at[start] && end <= length && end - start < length; end++) {
+            g_strlcpy(piece, name + start, end - start + 1);
+            can_end_at[end] |= g_hash_table_contains(pieces, piece);
         }
-        g_ptr_array_extend(uses, reader->words, NULL, NULL);
-    }
-    g_ptr_array_set_size(reader->names, 0);
-    g_ptr_array_set_size(reader->words, 0);
+    return can_end_at[length];
 }
 
-static const char *read_word(const char **at) {
-    size_t length = 0;
-    while (g_ascii_isalnum((*at)[length]) || (*at)[length] == '_')
-        length++;
-    g_autofree char *word = g_strndup(*at, length);
-    *at += length;
-    return intern(word);
+static void enter(Reach *reach, const Definition *definition) {
+    if (!g_hash_table_add(reach->entered, (gpointer)definition))
+        return;
+    for (guint i = 0; i < definition->words->len; i++)
+        if (g_hash_table_add(reach->words, definition->words->pdata[i]))
+            g_ptr_array_add(reach->pending, definition->words->pdata[i]);
+    for (guint i = 0; i < definition->calls->len; i++)
+        g_hash_table_add(reach->calls, definition->calls->pdata[i]);
 }
 
-static gboolean starts_word(char c) {
-    return g_ascii_isalpha(c) || c == '_';
+static void enter_each(Reach *reach, const GPtrArray *definitions) {
+    for (guint i = 0; definitions && i < definitions->len; i++)
+        enter(reach, definitions->pdata[i]);
 }
 
-static const char *skip_space(const char *at) {
-    return at + strspn(at, " \t\r\n");
+static void enter_if_pasted(gpointer name, gpointer definitions, gpointer data) {
+    Reach *reach = data;
+    if (can_paste(reach->words, name))
+        enter_each(reach, definitions);
 }
 
-/* Whether `word`, which ends at `at`, is the type in "type name[". */
-static gboolean declares_array(const char *word, const char *at) {
-    at = skip_space(at);
-    if (!starts_word(*at) || g_str_equal(word, "return") || g_str_equal(word, "else") ||
-        g_str_equal(word, "do"))
-        return FALSE;
-    read_word(&at);
-    return *skip_space(at) == '[';
+/* The words from which a macro may make the names of what `generated` defines. */
+static GHashTable *pieces_of(const Definitions *definitions, const Definition *generated) {
+    g_autoptr(GPtrArray) words = g_ptr_array_copy(generated->head, NULL, NULL);
+    g_ptr_array_extend(words, definitions->options->words, NULL, NULL);
+    return definitions_expand_head(definitions, words);
 }
 
-static const char *add_word(GPtrArray *words, const char **at) {
-    const char *word = read_word(at);
-    g_ptr_array_add(words, (gpointer)word);
-    if (declares_array(word, *at))
-        g_ptr_array_add(words, (gpointer)intern(ARRAY_WORD));
-    return word;
-}
-
-/* Past a string or character literal, or to the end of the line where it is not closed. */
-static const char *skip_literal(const char *at) {
-    char quote = *at++;
-    while (*at && *at != quote && *at != '\n')
-        at += *at == '\\' && at[1] ? 2 : 1;
-    return at + (*at == quote);
-}
-
-/* A directive stands apart from the definition around it. The second word of a #define is what it defines. */
-static const char *read_directive(GHashTable *uses, const char *at) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    while (*at && *at != '\n') {
-        if (starts_word(*at))
-            add_word(words, &at);
-        else
-            at += *at == '\\' ? 1 + strspn(at + 1, " \r") + (at[1 + strspn(at + 1, " \r")] == '\n') : 1;
-    }
-    if (words->len > 1 && g_str_equal(words->pdata[0], "define"))
-        g_ptr_array_add(names, words->pdata[1]);
-    end_definition(&(Reader){.uses = uses, .names = names, .words = words});
-    return at;
-}
-
-/* FALSE where braces do not pair up, as happens between the branches of an #if. */
-static gboolean read_text(Reader *reader, const char *at) {
-    while (*at && reader->braces >= 0) {
-        if (*at == '#') {
-            at = read_directive(reader->uses, at);
-        } else if (*at == '"' || *at == '\'') {
-            at = skip_literal(at);
-        } else if (starts_word(*at)) {
-            const char *word = add_word(reader->words, &at);
-            if (!reader->braces && !reader->parentheses && *skip_space(at) == '(' &&
-                !g_str_equal(word, "__attribute__"))
-                g_ptr_array_add(reader->names, (gpointer)word);
-        } else {
-            char c = *at++;
-            reader->braces += (c == '{') - (c == '}');
-            reader->parentheses += (c == '(') - (c == ')');
-            if (reader->braces == 0 && (c == '}' || c == ';'))
-                end_definition(reader);
-        }
-    }
-    return reader->braces == 0;
-}
-
-static void add_words(GPtrArray *words, const char *at) {
-    while (*at) {
-        /* In options a name follows its -D directly. */
-        if (g_str_has_prefix(at, "-D"))
-            at += 2;
-        else if (starts_word(*at))
-            add_word(words, &at);
-        else
-            at++;
-    }
-}
-
-/* Adds to the words all that their definitions use. */
-static void follow(GHashTable *uses, GPtrArray *words) {
-    for (guint i = 0; i < words->len; i++) {
-        GPtrArray *used = g_hash_table_lookup(uses, words->pdata[i]);
-        if (used) {
-            g_ptr_array_extend(words, used, NULL, NULL);
-            g_hash_table_remove(uses, words->pdata[i]);
-        }
-    }
-}
-
-/* The words that the plan's launches of this program can reach; the caller owns the array. */
-static GPtrArray *reachable_words(const Plan *plan, const Program *program) {
-    g_autoptr(GHashTable) uses = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    /* Pasted names cannot be followed. */
-    gboolean understood = !strstr(program->text, "##") &&
-                          read_text(&(Reader){.uses = uses, .names = names, .words = pending}, program->text);
-    GPtrArray *words = g_ptr_array_new();
-    for (guint i = 0; i < plan->steps->len; i++) {
-        const Launch *launch = ((const Step *)plan->steps->pdata[i])->launch;
-        if (!launch || launch->kernel.program != program)
-            continue;
-        const char *name = intern(launch->kernel.name);
-        understood = understood && g_hash_table_contains(uses, name);
-        g_ptr_array_add(words, (gpointer)name);
-    }
-    add_words(words, program->options);
-    if (understood)
-        follow(uses, words);
-    else
-        add_words(words, program->text);
-    return words;
-}
-
-gboolean plan_reaches(const Plan *plan, Feature feature) {
-    g_autoptr(GRegex) pattern = g_regex_new(FEATURE_WORDS[feature], G_REGEX_RAW, 0, NULL);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint p = 0; p < plan->programs->len; p++) {
-        g_autoptr(GPtrArray) words = reachable_words(plan, plan->programs->pdata[p]);
-        for (guint i = 0; i < words->len; i++)
-            if (g_hash_table_add(seen, words->pdata[i]) && g_regex_match(pattern, words->pdata[i], 0, NULL))
-                return TRUE;
-    }
+static gboolean may_call(const Reach *reach, GHashTable *pieces) {
+    gboolean is_kernel = g_hash_table_contains(pieces, "kernel") || g_hash_table_contains(pieces, "__kernel");
+    gboolean pastes = g_hash_table_contains(pieces, PASTE_WORD);
+    if (!is_kernel && g_hash_table_contains(reach->words, PASTE_WORD))
+        return TRUE;
+    GHashTableIter words;
+    g_hash_table_iter_init(&words, reach->words);
+    for (gpointer word = NULL; g_hash_table_iter_next(&words, &word, NULL);)
+        if (g_hash_table_contains(pieces, word) ? !is_kernel && g_hash_table_contains(reach->calls, word)
+                                                : pastes && can_paste(pieces, word))
+            return TRUE;
     return FALSE;
 }
 
-gboolean plan_renames_ids(const Plan *plan) {
-    static const char RENAMING[] =
-        "(\\b(define|defined|undef|ifdef|ifndef)[ \\t(]+|-[DU] *)"
-        "get_((global|local|group)(_linear)?_id|(global|local)_size|num_groups)\\b";
-    for (guint i = 0; i < plan->programs->len; i++) {
-        const Program *program = plan->programs->pdata[i];
-        if (g_regex_match_simple(RENAMING, program->text, G_REGEX_RAW, 0) ||
-            g_regex_match_simple(RENAMING, program->options, G_REGEX_RAW, 0))
+static void follow(Reach *reach, const GPtrArray *pieces) {
+    const Definitions *definitions = reach->definitions;
+    while (reach->pending->len) {
+        while (reach->pending->len) {
+            const char *word = g_ptr_array_steal_index(reach->pending, reach->pending->len - 1);
+            enter_each(reach, g_hash_table_lookup(definitions->macros, word));
+            enter_each(reach, g_hash_table_lookup(definitions->functions, word));
+        }
+        if (g_hash_table_contains(reach->words, PASTE_WORD)) {
+            g_hash_table_foreach(definitions->macros, enter_if_pasted, reach);
+            g_hash_table_foreach(definitions->functions, enter_if_pasted, reach);
+        }
+        for (guint i = 0; i < pieces->len; i++)
+            if (!g_hash_table_contains(reach->entered, definitions->generated->pdata[i]) &&
+                may_call(reach, pieces->pdata[i]))
+                enter(reach, definitions->generated->pdata[i]);
+    }
+}
+
+/* The set of words, which the caller owns. */
+static GHashTable *reachable_words(const Definitions *definitions, const char *kernel) {
+    g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) calls = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    Reach reach = {definitions, entered, g_hash_table_new(g_str_hash, g_str_equal), calls, pending};
+    enter_each(&reach, g_hash_table_lookup(definitions->functions, kernel));
+    g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    for (guint i = 0; i < definitions->generated->len; i++) {
+        g_ptr_array_add(pieces, pieces_of(definitions, definitions->generated->pdata[i]));
+        if (g_hash_table_contains(pieces->pdata[i], kernel) || can_paste(pieces->pdata[i], kernel))
+            enter(&reach, definitions->generated->pdata[i]);
+    }
+    gboolean is_found = definitions->is_understood && g_hash_table_size(entered) > 0;
+    enter(&reach, definitions->options);
+    if (is_found)
+        follow(&reach, pieces);
+    else
+        enter(&reach, definitions->whole);
+    return reach.words;
+}
+
+static gboolean word_matches(gpointer word, G_GNUC_UNUSED gpointer value, gpointer pattern) {
+    return g_regex_match(pattern, word, 0, NULL);
+}
+
+/* A bit for each Feature, and for RENAMES_IDS. */
+static guint read_traits(const Kernel *kernel) {
+    const Program *program = kernel->program;
+    g_autoptr(Definitions) definitions = definitions_read(program->text, program->options);
+    g_autoptr(GHashTable) words = reachable_words(definitions, kernel->name);
+    guint traits = 0;
+    for (guint feature = 0; feature < G_N_ELEMENTS(FEATURE_WORDS); feature++) {
+        g_autoptr(GRegex) pattern = g_regex_new(FEATURE_WORDS[feature], G_REGEX_RAW, 0, NULL);
+        if (g_hash_table_find(words, word_matches, pattern))
+            traits |= 1U << feature;
+    }
+    if (g_regex_match_simple(RENAMING, program->text, G_REGEX_RAW, 0) ||
+        g_regex_match_simple(RENAMING, program->options, G_REGEX_RAW, 0))
+        traits |= 1U << RENAMES_IDS;
+    return traits;
+}
+
+/* Many cases and launches share a kernel, which is read once. */
+static guint traits_of(const Kernel *kernel) {
+    static GMutex lock;
+    static GHashTable *known;
+    if (!kernel->program->digest)
+        return read_traits(kernel);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    if (!known)
+        known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree char *key = g_strconcat(kernel->program->digest, kernel->name, NULL);
+    guint *traits = g_hash_table_lookup(known, key);
+    if (!traits) {
+        traits = g_new(guint, 1);
+        *traits = read_traits(kernel);
+        g_hash_table_insert(known, g_steal_pointer(&key), traits);
+    }
+    return *traits;
+}
+
+static gboolean plan_has_trait(const Plan *plan, guint trait) {
+    for (guint i = 0; i < plan->steps->len; i++) {
+        const Launch *launch = ((const Step *)plan->steps->pdata[i])->launch;
+        if (launch && traits_of(&launch->kernel) & 1U << trait)
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean plan_reaches(const Plan *plan, Feature feature) {
+    return plan_has_trait(plan, feature);
+}
+
+gboolean plan_renames_ids(const Plan *plan) {
+    return plan_has_trait(plan, RENAMES_IDS);
 }
