@@ -1,4 +1,14 @@
 /* Linked into every executable of a sanitized build, so that it behaves the same however it is started. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sanitizer/common_interface_defs.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "worker/protocol.h"
 
 /* NOLINTBEGIN(readability-redundant-declaration) */
 const char *__asan_default_options(void);
@@ -37,4 +47,27 @@ const char *__lsan_default_suppressions(void) {
 
 const char *__ubsan_default_options(void) {
     return EXIT_STATUS ":print_stacktrace=1";
+}
+
+static pid_t parent;
+
+static void abort_parent(void) {
+    if (getppid() == parent)
+        kill(parent, SIGABRT);
+}
+
+/* Leaks are sought just after this, when nobody reads a worker's status or its standard error any more. */
+static void pass_leaks_to_parent(void) {
+    char path[64];
+    (void)snprintf(path, sizeof path, "/proc/%d/fd/2", parent);
+    dup2(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), STDERR_FILENO);
+    __sanitizer_set_death_callback(abort_parent);
+}
+
+__attribute__((constructor)) static void watch_worker(void) {
+    /* One that is started by hand has no socket, and its status is seen. */
+    if (strcmp(program_invocation_short_name, "clgauge-worker") != 0 || fcntl(PROTOCOL_SOCKET, F_GETFD) < 0)
+        return;
+    parent = getppid();
+    (void)atexit(pass_leaks_to_parent);
 }

@@ -1,4 +1,6 @@
 /* Every detector on faulty kernels, their repaired twins, and right but awkward ones. */
+#include <signal.h>
+
 #include "support/outcomes.h"
 
 enum { NATIVE_TWINS = 32, DEEP_TWINS = 6, AWKWARD_CASES = 39, SHAPES = 40 };
@@ -114,6 +116,44 @@ static void test_random_shapes(void) {
     assert_lacks(box->out, "\"skipped\"");
 }
 
+static void test_edge_kernels(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "bench/k.cl",
+                  "kernel void far(global int *y, uint d) { y[get_global_id(0)] = get_local_id(d); }\n"
+                  "kernel void negate(global float *x) { x[3] = -x[3]; }\n"
+                  "#define CAT(a, b) a##b\n"
+                  "kernel void count(global int *y) { atomic_inc(y); }\n"
+                  "kernel void last(global int *y) { *y = (CAT(u, int))get_global_id(0); }\n");
+    sandbox_write(box, "bench/a.lua",
+                  "local function case(name, range, arguments)\n"
+                  "  check { name = name, case = function()\n"
+                  "    launch(kernel('k.cl', name), { range = range, workgroup = range }, arguments())\n"
+                  "  end }\n"
+                  "end\n"
+                  "case('far', 4, function() return output('y', Int32, 4), 3 end)\n"
+                  "case('negate', 1, function() return input('x', Float32, 4, 0) end)\n"
+                  "case('last', 4, function() return output('y', Int32, 1) end)\n");
+    static const Outcome OUTCOMES[] = {
+        {"far", "passed", NULL, NULL},
+        {"negate", "failed", "input-modified x 3 1", "found -0"},
+        {"last", "failed", "race y 0 1", "reverse order"},
+    };
+    sandbox_expect(box, 1, "clgauge check --format json");
+    assert_outcomes(box, OUTCOMES);
+}
+
+/* Without globals as roots, a worker seems to leak. */
+static void test_worker_leaks_are_noticed(void) {
+#ifdef __SANITIZE_ADDRESS__
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_expect(box, 128 + SIGABRT,
+                   "clgauge init && clgauge compare . . --head-env LSAN_OPTIONS=use_globals=0 --budget 0.1");
+    assert_contains(box->err, "LeakSanitizer");
+#else
+    g_test_skip("it takes a build with CLGAUGE_SANITIZE");
+#endif
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/check/native-faults", test_native_faults);
@@ -122,5 +162,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/check/deep-needs-oclgrind", test_deep_needs_oclgrind);
     g_test_add_func("/check/awkward", test_awkward);
     g_test_add_func("/check/random-shapes", test_random_shapes);
+    g_test_add_func("/check/edge-kernels", test_edge_kernels);
+    g_test_add_func("/check/worker-leaks-are-noticed", test_worker_leaks_are_noticed);
     return g_test_run();
 }

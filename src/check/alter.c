@@ -1,10 +1,11 @@
 #include "check/alter.h"
 
-/* Each work-item takes the numbers of the one at the other end of the launch, so what ran first runs last. */
+/* Each work-item takes the numbers of the one at the other end of the launch, so what ran first runs last.
+ * PoCL gives the size 0 for a dimension beyond the third. */
 static const char REVERSAL[] =
     "#undef get_global_id\n#undef get_local_id\n#undef get_group_id\n"
     "#define CLGAUGE_REVERSE(name, size, id) __attribute__((always_inline)) size_t "
-    "name(uint clgauge_d) { return size(clgauge_d) - 1 - id(clgauge_d); }\n"
+    "name(uint clgauge_d) { return clgauge_d < 3 ? size(clgauge_d) - 1 - id(clgauge_d) : id(clgauge_d); }\n"
     "CLGAUGE_REVERSE(clgauge_local_id, get_local_size, get_local_id)\n"
     "CLGAUGE_REVERSE(clgauge_group_id, get_num_groups, get_group_id)\n"
     "CLGAUGE_REVERSE(clgauge_global_id, get_global_size, get_global_id)\n"

@@ -117,6 +117,17 @@ Mismatch values_compare(const Buffer *buffer, const void *found, const void *exp
     return mismatch;
 }
 
+Mismatch values_compare_bits(const Buffer *buffer, const void *found, const void *expected) {
+    Mismatch mismatch = {0};
+    size_t size = ELEMENTS[buffer->type].size;
+    if (memcmp(found, expected, buffer_size(buffer)) == 0)
+        return mismatch;
+    for (size_t i = 0; i < buffer->count; i++)
+        if (bits_at(found, size, i) != bits_at(expected, size, i))
+            count_element(&mismatch, i);
+    return mismatch;
+}
+
 Mismatch values_find_unwritten(const Buffer *buffer, const void *const results[2], const guint64 poisons[2],
                                guint8 **wanted) {
     Mismatch unwritten = {0};

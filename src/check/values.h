@@ -19,6 +19,8 @@ extern const Tolerance TOLERANCE_DEFAULT;
 /* `wanted` has one byte an element, 0 where any value passes; NULL where all count. */
 Mismatch values_compare(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted,
                         Tolerance tolerance);
+/* Here -0 differs from 0, and one NaN from another. */
+Mismatch values_compare_bits(const Buffer *buffer, const void *found, const void *expected);
 
 /* Finds the elements that hold their poison after each of two runs. They are cleared in the mask `*wanted`,
  * which is made where it is NULL; the caller frees it. */
