@@ -121,11 +121,32 @@ static void test_workload_changed(void) {
     assert_lacks(note ? note : "", "workload changed");
 }
 
+/* A command's build line runs after the cases are checked and before they are timed. */
+static void test_edit_during_run(void) {
+    static const char *const FILES[] = {"k.h", "k.cl", "a.lua", "n.txt"};
+    g_autoptr(Sandbox) box = sandbox_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
+        g_autofree char *suite = g_strdup_printf(
+            "benchmark { name = 'fill', case = function()\n"
+            "  launch(kernel('k.cl', 'fill'), { range = 8 }, output('y', Int32, 8), tonumber(read 'n.txt'))\n"
+            "end }\n"
+            "command { name = 'edit', build = 'echo >> bench/%s', run = { 'true' } }\n",
+            FILES[i]);
+        write_side(box, ".", "#include \"k.h\"", suite);
+        sandbox_write(box, "bench/k.h", RIGHT);
+        sandbox_write(box, "bench/n.txt", "8");
+        sandbox_expect(box, 2, "clgauge run --filter fill --filter edit --budget 0.2");
+        assert_contains(box->err, "changed during the run");
+        assert_contains(box->err, i ? FILES[i] : "k.cl or a file that it includes");
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/check/compare/base-is-the-reference", test_base_is_the_reference);
     g_test_add_func("/check/compare/changes", test_changes);
     g_test_add_func("/check/compare/repeat-with-borrowed-suite", test_repeat_with_borrowed_suite);
     g_test_add_func("/check/compare/workload-changed", test_workload_changed);
+    g_test_add_func("/check/compare/edit-during-run", test_edit_during_run);
     return g_test_run();
 }

@@ -99,6 +99,13 @@ static void test_header_edit(const void *inclusion) {
     g_assert_cmpstr(before->digest, !=, after->digest);
     g_assert_cmpstr(before->source, !=, after->source);
     g_assert_true(program_mentions(after, "after"));
+
+    g_assert_true(program_is_current(after, NULL));
+    const char *header = ((const Inclusion *)inclusion)->header;
+    sandbox_write(second->box, header, "int later;");
+    g_autoptr(GError) error = NULL;
+    g_assert_false(program_is_current(after, &error));
+    assert_contains(error->message, "changed during the run");
 }
 
 static void test_unrelated_edit(void) {

@@ -6,6 +6,7 @@
 #include "measure/kernels.h"
 #include "measure/provenance.h"
 #include "measure/time_to_load.h"
+#include "suite/pins.h"
 #include "support/clock.h"
 
 static const double KERNEL_THRESHOLD_PCT = 2;
@@ -117,9 +118,12 @@ static void take_checks(Run *run, const Selection *selection) {
 
 Run *measure_request(const Request *request, GError **error) {
     gint64 start_ns = clock_now_ns();
-    g_autoptr(Selection) selection = selection_new(request, error);
-    g_autoptr(Scratch) stash = selection ? scratch_new(error) : NULL;
+    g_autoptr(Scratch) stash = scratch_new(error);
     if (!stash)
+        return NULL;
+    pins_open(stash->path);
+    g_autoptr(Selection) selection = selection_new(request, error);
+    if (!selection)
         return NULL;
     selection->setup.stash = stash->path;
     g_autoptr(Run) run = provenance_start_run(request);

@@ -82,14 +82,17 @@ static cl_program from_source(Device *device, const Program *program, const Vari
                               const char *options, GError **error) {
     g_autofree char *source = g_strconcat(or_empty(variant->prelude), variant->prelude ? "\n#line 1\n" : "",
                                           program->source, "\n", variant->appendix, NULL);
+    /* Asked before the build too, or a compiler's cache could keep the new code under the old digest. */
+    if (!program_is_current(program, error))
+        return NULL;
     const char *sources[] = {source};
     cl_int status = CL_SUCCESS;
     cl_program handle = clCreateProgramWithSource(device->context, 1, sources, NULL, &status);
     if (status == CL_SUCCESS)
         status = build_in_folder(device, handle, program->folder, options);
-    if (status == CL_SUCCESS)
+    if (program_is_current(program, error) &&
+        (status == CL_SUCCESS || explain_failure(device, handle, program, status, error)))
         return handle;
-    explain_failure(device, handle, program, status, error);
     if (handle)
         clReleaseProgram(handle);
     return NULL;

@@ -8,6 +8,7 @@ typedef struct {
     GHashTable *cache;
     const GPtrArray *folders;
     GChecksum *digest;
+    GHashTable *headers;
     GPtrArray *sources; /* found so far; the first is the program's own */
     GPtrArray *homes;   /* char *: the folder of each */
     GHashTable *seen;
@@ -23,6 +24,7 @@ static void try_file(Search *search, const char *folder, const char *name) {
         return;
     g_checksum_update(search->digest, (const guchar *)name, (gssize)strlen(name) + 1);
     g_checksum_update(search->digest, (const guchar *)source->digest, -1);
+    g_hash_table_insert(search->headers, g_strdup(path), g_strdup(source->digest));
     /* A linked file's own includes are sought beside the link, so it counts once for each folder. */
     g_autofree char *parent = g_path_get_dirname(path);
     g_autofree char *home = files_real_path(parent);
@@ -105,10 +107,10 @@ static void follow_macros(Search *search, const char *options) {
 }
 
 GPtrArray *source_find_includes(GHashTable *cache, const Source *source, const char *options,
-                                const GPtrArray *folders, GChecksum *digest) {
+                                const GPtrArray *folders, GChecksum *digest, GHashTable *headers) {
     g_autoptr(GPtrArray) homes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Search search = {cache, folders, digest, g_ptr_array_new(), homes, seen};
+    Search search = {cache, folders, digest, headers, g_ptr_array_new(), homes, seen};
     g_ptr_array_add(search.sources, (void *)source);
     g_ptr_array_add(homes, g_strdup(folders->pdata[0]));
     if (follow_includes(&search, 0) || strstr(options, "-include"))

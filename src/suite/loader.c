@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "suite/library.h"
+#include "suite/pins.h"
 #include "suite/reading.h"
 
 static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data) {
@@ -11,10 +12,12 @@ static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data)
 
 Loader *loader_new(const SuiteSource *source) {
     Loader *loader = g_new(Loader, 1);
-    *loader = (Loader){.root = g_strdup(source->root),
-                       .suite_root = g_strdup(source->suite_root),
-                       .have_run = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       .digests = g_tree_new_full(compare_names, NULL, g_free, g_free)};
+    *loader = (Loader){
+        .root = g_strdup(source->root),
+        .suite_root = g_strdup(source->suite_root),
+        .have_run = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .contents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref),
+        .digests = g_tree_new_full(compare_names, NULL, g_free, g_free)};
     return loader;
 }
 
@@ -22,31 +25,32 @@ void loader_free(Loader *loader) {
     g_free(loader->root);
     g_free(loader->suite_root);
     g_hash_table_unref(loader->have_run);
+    g_hash_table_unref(loader->contents);
     g_tree_unref(loader->digests);
     g_free(loader);
 }
 
-static int push_bytes(lua_State *L) {
-    GBytes *bytes = lua_touserdata(L, 1);
-    lua_pushlstring(L, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    return 1;
+/* Each file is read once, so that every case finds in it what the digest says. */
+static GBytes *contents_of(Loader *loader, const char *use, const char *path, const char *name,
+                           GError **error) {
+    g_autofree char *key = g_strjoin(" ", use, name, NULL);
+    if (g_hash_table_contains(loader->contents, key))
+        return g_hash_table_lookup(loader->contents, key);
+    g_autoptr(GBytes) bytes = files_read(path, name, error);
+    g_autofree char *digest = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
+    if (!bytes || !pins_hold(path, digest, name, error))
+        return NULL;
+    g_tree_insert(loader->digests, g_strdup(key), g_steal_pointer(&digest));
+    g_hash_table_insert(loader->contents, g_steal_pointer(&key), g_bytes_ref(bytes));
+    return bytes;
 }
 
-/* `use` keeps a file's two digests apart where it is both run from one tree and read from another. */
 static void push_contents(lua_State *L, Loader *loader, const char *use, const char *path, const char *name) {
     GError *error = NULL;
-    GBytes *bytes = files_read(path, name, &error);
+    GBytes *bytes = contents_of(loader, use, path, name, &error);
     if (!bytes)
         script_raise(L, script_location(L), error);
-    const char *key = script_format(L, "%s %s", use, name);
-    if (!g_tree_lookup(loader->digests, key))
-        g_tree_insert(loader->digests, g_strdup(key), g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes));
-    lua_pushcfunction(L, push_bytes);
-    lua_pushlightuserdata(L, bytes);
-    int status = lua_pcall(L, 1, 1, 0);
-    g_bytes_unref(bytes);
-    if (status != LUA_OK)
-        lua_error(L);
+    lua_pushlstring(L, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
 static int call_read(lua_State *L) {

@@ -8,6 +8,7 @@ typedef struct {
     gboolean is_rerun; /* the file whose top level is running has run before, for another suite file */
     /* Private: */
     GHashTable *have_run; /* real paths */
+    GHashTable *contents; /* GBytes, under the keys of `digests` */
     GTree *digests;       /* from each file's name to the digest of its contents */
 } Loader;
 

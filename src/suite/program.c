@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "suite/files.h"
+#include "suite/pins.h"
 #include "suite/source.h"
 
 struct Programs {
@@ -43,6 +44,7 @@ static void program_free(void *data) {
     g_free(program->options);
     g_free(program->text);
     g_free(program->digest);
+    g_hash_table_unref(program->headers);
     g_free(program);
 }
 
@@ -191,13 +193,15 @@ static Program *make_program(Programs *programs, const Build *build, const Sourc
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(digest, (const guchar *)source->digest, -1);
     g_checksum_update(digest, (const guchar *)settings, (gssize)strlen(settings) + 1);
+    GHashTable *headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) includes =
-        source_find_includes(programs->sources, source, settings, build->folders, digest);
+        source_find_includes(programs->sources, source, settings, build->folders, digest, headers);
     GString *text = g_string_append(g_string_new(build->prelude->str), source->code);
     for (guint i = 0; i < includes->len; i++)
         g_string_append(g_string_append_c(text, '\n'), ((const Source *)includes->pdata[i])->code);
 
     Program *program = g_new0(Program, 1);
+    program->headers = headers;
     program->folder = g_strdup(build->folder);
     program->options = options_for_runtime(programs, build);
     program->text = g_string_free(text, FALSE);
@@ -225,8 +229,27 @@ const Program *programs_get(Programs *programs, const ProgramRequest *request, G
     g_autofree char *defines = g_strjoinv(" ", (char **)request->defines);
     program->defines = g_utf8_make_valid(defines, -1);
     program->name = g_utf8_make_valid(name, -1);
+    g_autofree char *files = g_strconcat(program->name, " or a file that it includes", NULL);
+    if (!pins_hold(key, program->digest, files, error)) {
+        program_free(program);
+        return NULL;
+    }
     g_hash_table_insert(programs->made, g_steal_pointer(&key), program);
     return program;
+}
+
+gboolean program_is_current(const Program *program, GError **error) {
+    if (!program->headers)
+        return TRUE;
+    GHashTableIter headers;
+    g_hash_table_iter_init(&headers, program->headers);
+    for (gpointer path = NULL, digest = NULL; g_hash_table_iter_next(&headers, &path, &digest);) {
+        g_autoptr(GBytes) bytes = files_read(path, path, NULL);
+        g_autofree char *now = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
+        if (g_strcmp0(now, digest) != 0)
+            return pins_fail(path, error);
+    }
+    return TRUE;
 }
 
 static gboolean has_identifier(const char *text, const char *prefix) {

@@ -12,9 +12,13 @@ typedef struct {
      * hold no path of the side's own, so that compiler caches hit across checkouts. An -I folder with a
      * space is named through /proc/self/fd, so they serve only this process, while the suite lasts. */
     char *options;
-    char *text;   /* the source and every file that it may include, without comments: for searching */
-    char *digest; /* hex SHA-256 of the source, those files and the options; equal across checkouts */
+    char *text;          /* the source and every file that it may include, without comments: for searching */
+    char *digest;        /* hex SHA-256 of the source, those files and the options; equal across checkouts */
+    GHashTable *headers; /* from the path of each of those files to its digest; may be NULL */
 } Program;
+
+/* Fails if one of the headers is no longer what the digest says. A compiler reads them for itself. */
+gboolean program_is_current(const Program *program, GError **error);
 
 /* Whether `text` has an identifier that starts with `prefix`, or a define or option names one. */
 gboolean program_mentions(const Program *program, const char *prefix);

@@ -23,6 +23,6 @@ const Source *source_cache_get(GHashTable *cache, const char *path, const char *
 
 /* The Sources, which belong to the cache, of every file that `source` may include when it is built with
  * `options` and the absolute `folders` on the include path. It errs towards too many. Their names and
- * contents are added to `digest`. The caller frees the array. */
+ * contents are added to `digest`, and each one's path and digest to `headers`. The caller frees the array. */
 GPtrArray *source_find_includes(GHashTable *cache, const Source *source, const char *options,
-                                const GPtrArray *folders, GChecksum *digest);
+                                const GPtrArray *folders, GChecksum *digest, GHashTable *headers);

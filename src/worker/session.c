@@ -1,6 +1,7 @@
 #include "worker/session.h"
 
 #include "opencl/discover.h"
+#include "suite/pins.h"
 #include "support/stash.h"
 #include "worker/beacon.h"
 #include "worker/protocol.h"
@@ -10,6 +11,7 @@ Session *session_new(json_t *setup, GError **error) {
     session->setup = setup;
     g_autofree char *stash = protocol_to_path(json_object_get(setup, "stash"));
     stash_open(stash);
+    pins_open(stash);
     return beacon_attach(PROTOCOL_BEACON, json_get_number(setup, "timeout_s"), error)
                ? g_steal_pointer(&session)
                : NULL;
