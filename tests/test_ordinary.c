@@ -96,6 +96,14 @@ static void test_limits(void) {
     project_write(box, "small");
     sandbox_expect(box, 0,
                    "cd small; ulimit -v 4000000; POCL_MAX_PTHREAD_COUNT=2 MALLOC_ARENA_MAX=2 clgauge check");
+    sandbox_write(box, "bench/a.lua",
+                  "check { name = 'large', case = function()\n"
+                  "  launch(kernel({ source = 'kernel void k(global int *y) {}' }, 'k'), { range = 1 },\n"
+                  "    scratch('y', Int32, 2^30))\n"
+                  "end }");
+    sandbox_expect(
+        box, 2, "ulimit -v 4000000; POCL_MAX_PTHREAD_COUNT=2 MALLOC_ARENA_MAX=2 clgauge check --format json");
+    g_assert_cmpstr(json_get_text(sandbox_check(box, "large", NULL), "status"), ==, "skipped");
 #endif
 }
 

@@ -64,6 +64,13 @@ static void blame_error(Check *check, const GError *error, const Beacon *beacon)
     check_add_fault(check, MEANINGS[error->code].kind, NULL, message);
 }
 
+/* GLib and compilers abort where they get no memory, which says nothing about the kernel. */
+static gboolean lacked_memory(const GError *error) {
+    return error->code == ERROR_CRASH &&
+           g_regex_match_simple("failed to allocate \\d+ bytes|std::bad_alloc|LLVM ERROR: out of memory",
+                                error->message, 0, 0);
+}
+
 gboolean check_absorb(Check *check, const GError *error, const Beacon *beacon) {
     if (!is_case_failure(error))
         return FALSE;
@@ -71,6 +78,10 @@ gboolean check_absorb(Check *check, const GError *error, const Beacon *beacon) {
         check_conclude(check, STATUS_SKIPPED, g_strdup(error->message));
     else if (*beacon->overrun_buffer)
         blame_overrun(check, beacon);
+    else if (lacked_memory(error))
+        check_conclude(
+            check, STATUS_SKIPPED,
+            g_strdup("the host ran out of memory; use smaller buffers, or raise its limit (ulimit -v)"));
     else if (hangs_in_reverse(error, beacon))
         blame_reversed_hang(check, beacon);
     else
