@@ -3,7 +3,7 @@
 
 #include "support/outcomes.h"
 
-enum { NATIVE_TWINS = 32, DEEP_TWINS = 6, AWKWARD_CASES = 39, SHAPES = 40 };
+enum { NATIVE_TWINS = 32, DEEP_TWINS = 6, AWKWARD_CASES = 40, SHAPES = 40 };
 
 static void test_native_faults(void) {
     static const Outcome FAULTS[] = {
@@ -86,6 +86,7 @@ static void test_deep_needs_oclgrind(void) {
 static void test_awkward(void) {
     static const Outcome NOTES[] = {
         {"histogram", "passed", NULL, "work-item order: atomics"},
+        {"last_group", "passed", NULL, "races between groups"},
         {"compact", "passed", NULL, "work-item order: atomics"},
         {"own_id_macro", "passed", NULL, "work-item order: the source has macros"},
         {"chaotic", "passed", NULL, "values of y: it has no expect or verify"},

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "check/reach.h"
+
 enum { OFFSET_BITS = 48 };
 
 static const struct {
@@ -52,6 +54,16 @@ static gboolean is_swap_loop(const char *report) {
     return g_str_has_prefix(report, "Read-write data race") && strstr(report, "cmpxchg");
 }
 
+/* Groups can hand data to each other behind a fence and an atomic, an order that Oclgrind does not know. */
+static gboolean is_handover(const char *report, const Plan *plan, Check *check) {
+    if (!g_regex_match_simple("(?s)data race at global.*? Group(\\([\\d,]+\\)).* Group(?!\\1)\\(", report, 0,
+                              0) ||
+        !plan_reaches(plan, FEATURE_FENCE) || !plan_reaches(plan, FEATURE_VARYING))
+        return FALSE;
+    check_not_run(check, "Oclgrind: races between groups, since it takes no account of fences");
+    return TRUE;
+}
+
 static char *for_people(const char *report, const Plan *plan) {
     g_autoptr(GRegex) assembly = g_regex_new("\\n\\t  [^\\n]*!dbg[^\\n]*|\\n\\t?(?=\\n|$)", 0, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(assembly, report, -1, 0, "", 0, NULL);
@@ -71,7 +83,8 @@ static void add_report(const char *report, size_t entry, const Plan *plan, Check
         known->has_index = TRUE;
         known->index = index;
     }
-    if (known || is_swap_loop(report) || is_doubtful(report, buffer, check))
+    if (known || is_swap_loop(report) || is_handover(report, plan, check) ||
+        is_doubtful(report, buffer, check))
         return;
     g_autofree char *place =
         buffer ? g_strdup_printf(" at %s[%" G_GINT64_FORMAT "]", name, index) : g_strdup("");

@@ -13,6 +13,9 @@ static const char *const FEATURE_WORDS[] = {
         "|work_group_($|all$|any$|broadcast|reduce|scan)|(__)?asm(__)?$|__builtin_(amdgcn|readcycle)|__nvvm_"
         ")",
     [FEATURE_ARRAY] = "^((__)?local|\\[\\])$",
+    [FEATURE_FENCE] =
+        "^((read_|write_)?mem_fence|atomic_work_item_fence|memory_order_(acq|release|seq).*"
+        "|atomic_(load|store|exchange|fetch_[a-z]+|compare_exchange_[a-z]+|flag_test_and_set))$",
 };
 
 static const char RENAMING[] = "(\\b(define|defined|undef|ifdef|ifndef)[ \\t(]+|-[DU] *)"

@@ -7,6 +7,7 @@ typedef enum {
     /* An atomic, a sub-group or work-group function, or assembly: the result may rightly vary. */
     FEATURE_VARYING,
     FEATURE_ARRAY, /* local memory or a declared array, neither of which has guards */
+    FEATURE_FENCE, /* a memory fence other than a barrier, or an atomic that orders other accesses */
 } Feature;
 
 gboolean plan_reaches(const Plan *plan, Feature feature);

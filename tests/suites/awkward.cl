@@ -190,3 +190,17 @@ kernel void alignment(global int *y) {
 kernel __attribute__((reqd_work_group_size(8, 1, 1))) void fixed_group(global int *y) {
     y[get_group_id(0) * 8 + get_local_id(0)] = ID;
 }
+
+/* The group that finishes last adds up what all have stored. */
+kernel void last_group(global int *total, global volatile int *parts, global int *finished) {
+    if (get_local_id(0) > 0)
+        return;
+    parts[get_group_id(0)] = 1;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    if (atomic_inc(finished) < get_num_groups(0) - 1)
+        return;
+    int sum = 0;
+    for (size_t i = 0; i < get_num_groups(0); i++)
+        sum += parts[i];
+    *total = sum;
+}

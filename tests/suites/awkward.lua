@@ -25,6 +25,12 @@ right("float3_array", function()
   expect(y, function(i) return i % 4 < 3 and i % 4 + 1 or nil end)
 end)
 
+right("last_group", function()
+  local total = output("total", Int32, 1)
+  launch(k "last_group", { range = 64, workgroup = 8 }, total, scratch("parts", Int32, 8), inout("finished", Int32, 1, 0))
+  expect(total, { 8 })
+end)
+
 right("histogram", function()
   local bins = inout("bins", Int32, 8, 0)
   launch(k "histogram", { range = 256, workgroup = 32 }, bins, input("x", Int32, 256, iota()))

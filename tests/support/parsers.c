@@ -54,7 +54,7 @@ static gboolean parse_oclgrind(const char *text, size_t size) {
     g_autoptr(Check) check = check_new("case", SIDE_HEAD);
     g_autoptr(GPtrArray) programs = g_ptr_array_new();
     g_autofree char *reason =
-        oclgrind_read_log(log, &(Plan){.buffers = buffers, .programs = programs}, check);
+        oclgrind_read_log(log, &(Plan){.buffers = buffers, .programs = programs, .steps = programs}, check);
     return !reason && check->faults->len > 0;
 }
 
