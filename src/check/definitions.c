@@ -114,71 +114,71 @@ static void read_macros(Definitions *found, const char *at) {
     }
 }
 
-static void add_new(GHashTable *set, GPtrArray *queue, const GPtrArray *words) {
-    for (guint i = 0; i < words->len; i++)
-        if (g_hash_table_add(set, words->pdata[i]))
-            g_ptr_array_add(queue, words->pdata[i]);
+/* Adds the words from `first` on, and all that the macros among them have in their heads. */
+static void expand_into(GHashTable *set, const Definitions *found, const GPtrArray *words, guint first) {
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    for (guint i = first; i < words->len; i++)
+        g_ptr_array_add(pending, words->pdata[i]);
+    while (pending->len) {
+        gpointer word = g_ptr_array_steal_index(pending, pending->len - 1);
+        const GPtrArray *macros =
+            g_hash_table_add(set, word) ? g_hash_table_lookup(found->macros, word) : NULL;
+        for (guint i = 0; macros && i < macros->len; i++)
+            g_ptr_array_extend(pending, ((const Definition *)macros->pdata[i])->head, NULL, NULL);
+    }
 }
 
 GHashTable *definitions_expand_head(const Definitions *definitions, const GPtrArray *words) {
     GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    add_new(set, queue, words);
-    for (guint next = 0; next < queue->len; next++) {
-        const GPtrArray *macros = g_hash_table_lookup(definitions->macros, queue->pdata[next]);
-        for (guint i = 0; macros && i < macros->len; i++)
-            add_new(set, queue, ((const Definition *)macros->pdata[i])->head);
-    }
+    expand_into(set, definitions, words, 0);
     return set;
 }
 
-static gboolean head_has(const Reader *reader, const char *word) {
-    g_autoptr(GHashTable) head = definitions_expand_head(reader->found, reader->current->head);
-    return g_hash_table_contains(head, word);
+gboolean head_is_kernel(GHashTable *head) {
+    return g_hash_table_contains(head, "kernel") || g_hash_table_contains(head, "__kernel");
 }
 
-/* `names` are the words that may name the function. */
-static void end_definition(Reader *reader, GPtrArray *names) {
+/* `names` are the words that may name the function, and `head` is its expanded head. */
+static void end_definition(Reader *reader, GPtrArray *names, GHashTable *head) {
     Definitions *found = reader->found;
-    gboolean is_kernel = head_has(reader, "kernel") || head_has(reader, "__kernel");
     gboolean is_generated = FALSE;
     for (guint i = 0; i < names->len; i++) {
         gboolean is_macro = g_hash_table_contains(found->macros, names->pdata[i]);
         is_generated |= is_macro;
         /* Another branch of an #if may have a function in place of a macro. */
-        if (!is_macro || (!is_kernel && !head_has(reader, PASTE_WORD)))
+        if (!is_macro || (!head_is_kernel(head) && !g_hash_table_contains(head, PASTE_WORD)))
             define(found->functions, names->pdata[i], reader->current);
     }
     if (is_generated)
         g_ptr_array_add(found->generated, reader->current);
     g_ptr_array_set_size(names, 0);
+    g_hash_table_remove_all(head);
     reader->current = definition_new(found);
 }
 
 static void read_functions(Definitions *found, const char *text) {
     Reader reader = {found, text, definition_new(found), 0, 0};
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    gboolean has_macro = FALSE;
+    g_autoptr(GHashTable) head = g_hash_table_new(g_str_hash, g_str_equal);
     while (*reader.at && reader.braces >= 0) {
         char c = *reader.at;
         if (c == '#') {
             reader.at = strchrnul(reader.at, '\n');
             continue;
         }
+        guint known = reader.current->head->len;
         const char *word = read_token(&reader);
+        if (reader.current->head->len > known)
+            expand_into(head, found, reader.current->head, known);
         if (reader.braces || reader.parentheses)
             continue;
-        gboolean is_macro = word && g_hash_table_contains(found->macros, word);
         gboolean opens = word && *skip_space(reader.at) == '(';
-        has_macro |= is_macro;
         /* A macro that holds a function's body needs no semicolon after it. */
-        gboolean holds_body = has_macro && (c == ')' || (is_macro && !opens)) && head_has(&reader, BODY_WORD);
+        gboolean holds_body = (c == ')' || (word && !opens)) && g_hash_table_contains(head, BODY_WORD);
         if (word && (opens || holds_body) && !g_str_equal(word, "__attribute__"))
             g_ptr_array_add(names, (gpointer)word);
-        if (holds_body || c == '}' || c == ';') {
-            end_definition(&reader, names);
-            has_macro = FALSE;
-        }
+        if (holds_body || c == '}' || c == ';')
+            end_definition(&reader, names, head);
     }
     found->is_understood &= reader.braces == 0 && reader.parentheses == 0;
 }

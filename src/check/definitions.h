@@ -33,3 +33,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Definitions, definitions_free)
 
 /* The set of `words` and of all that the macros among them have in their heads. The caller owns it. */
 GHashTable *definitions_expand_head(const Definitions *definitions, const GPtrArray *words);
+/* Whether such a set has the keyword of a kernel. */
+gboolean head_is_kernel(GHashTable *head);

@@ -21,7 +21,7 @@ static const char *const FEATURE_WORDS[] = {
 static const char RENAMING[] = "(\\b(define|defined|undef|ifdef|ifndef)[ \\t(]+|-[DU] *)"
                                "get_((global|local|group)(_linear)?_id|(global|local)_size|num_groups)\\b";
 
-enum { RENAMES_IDS = G_N_ELEMENTS(FEATURE_WORDS), LONGEST_NAME = 200 };
+enum { RENAMES_IDS = G_N_ELEMENTS(FEATURE_WORDS), LONGEST_NAME = 200, MOST_TRIALS = 1000000 };
 
 /* What one kernel reaches. */
 typedef struct {
@@ -75,7 +75,7 @@ static GHashTable *pieces_of(const Definitions *definitions, const Definition *g
 }
 
 static gboolean may_call(const Reach *reach, GHashTable *pieces) {
-    gboolean is_kernel = g_hash_table_contains(pieces, "kernel") || g_hash_table_contains(pieces, "__kernel");
+    gboolean is_kernel = head_is_kernel(pieces);
     gboolean pastes = g_hash_table_contains(pieces, PASTE_WORD);
     if (!is_kernel && g_hash_table_contains(reach->words, PASTE_WORD))
         return TRUE;
@@ -88,14 +88,18 @@ static gboolean may_call(const Reach *reach, GHashTable *pieces) {
     return FALSE;
 }
 
-static void follow(Reach *reach, const GPtrArray *pieces) {
+/* FALSE where it gives up, because there are too many names to try. */
+static gboolean follow(Reach *reach, const GPtrArray *pieces) {
     const Definitions *definitions = reach->definitions;
-    while (reach->pending->len) {
+    for (size_t trials = 0; reach->pending->len;) {
         while (reach->pending->len) {
             const char *word = g_ptr_array_steal_index(reach->pending, reach->pending->len - 1);
             enter_each(reach, g_hash_table_lookup(definitions->macros, word));
             enter_each(reach, g_hash_table_lookup(definitions->functions, word));
         }
+        trials += (size_t)pieces->len * g_hash_table_size(reach->words) + definitions->all->len;
+        if (trials > MOST_TRIALS)
+            return FALSE;
         if (g_hash_table_contains(reach->words, PASTE_WORD)) {
             g_hash_table_foreach(definitions->macros, enter_if_pasted, reach);
             g_hash_table_foreach(definitions->functions, enter_if_pasted, reach);
@@ -105,6 +109,7 @@ static void follow(Reach *reach, const GPtrArray *pieces) {
                 may_call(reach, pieces->pdata[i]))
                 enter(reach, definitions->generated->pdata[i]);
     }
+    return TRUE;
 }
 
 /* The set of words, which the caller owns. */
@@ -122,9 +127,7 @@ static GHashTable *reachable_words(const Definitions *definitions, const char *k
     }
     gboolean is_found = definitions->is_understood && g_hash_table_size(entered) > 0;
     enter(&reach, definitions->options);
-    if (is_found)
-        follow(&reach, pieces);
-    else
+    if (!is_found || !follow(&reach, pieces))
         enter(&reach, definitions->whole);
     return reach.words;
 }
