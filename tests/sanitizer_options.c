@@ -1,7 +1,6 @@
 /* Linked into every executable of a sanitized build, so that it behaves the same however it is started. */
 #include <errno.h>
 #include <fcntl.h>
-#include <sanitizer/common_interface_defs.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +14,7 @@ const char *__asan_default_options(void);
 const char *__lsan_default_options(void);
 const char *__lsan_default_suppressions(void);
 const char *__ubsan_default_options(void);
+void __sanitizer_set_death_callback(void (*callback)(void));
 /* NOLINTEND(readability-redundant-declaration) */
 
 /* The sanitizers' own status is 1, which a test would take for a regression that clgauge has found. */
