@@ -10,6 +10,8 @@ static const char *const STAND_INS[][2] = {
     {"OWNER/NAME", FAKE_REPO},
     {" -- .*", " -- ./app"},
     {"=\\S*/etc/OpenCL/vendors", "=/etc/OpenCL/vendors"},
+    /* The system's runtime stands in for the others, so none is downloaded. */
+    {"micromamba create", "true"},
     {"^/usr/share/benchmark/", "/usr/bin/python3 \\0"},
     {"--budget \\S+", ""},
     {"clgauge (run|compare|track|bisect)", "clgauge \\1 --budget 0.3"},

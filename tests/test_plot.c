@@ -61,6 +61,8 @@ static void test_scripts_redraw(void) {
     g_autoptr(Sandbox) box = sandbox_new();
     g_autoptr(Run) run = sample_comparison(3);
     draw(box, run);
+    /* In the C locale gnuplot warns that it has no degree sign. */
+    sandbox_setenv(box, "LC_ALL", "C.UTF-8");
     sandbox_expect(box, 0,
                    "cp -r my* moved && rm moved/*.svg moved/*.png && gnuplot moved/ratio.gp && "
                    "(cd moved && gnuplot kernel0-time.gp) && "
