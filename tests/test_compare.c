@@ -131,6 +131,16 @@ static void test_kernel_of_the_other_side(void) {
     assert_contains(box->err, "in place of its own real/spin.cl");
 }
 
+static void test_header_of_the_other_side(void) {
+    g_autoptr(Sandbox) box = repository();
+    sandbox_expect(box, 0,
+                   "mkdir include && mv kernels/work.h include && sed -i \"s|'spin')|'spin', { options = '-I "
+                   "$PWD/include' })|\" bench/spin.lua");
+    sandbox_commit(box, "absolute");
+    sandbox_expect(box, 2, "clgauge compare HEAD");
+    assert_contains(box->err, "in place of its own include/work.h");
+}
+
 static void test_absolute_suite(void) {
     g_autoptr(Sandbox) box = repository();
     project_set_work(box, ".", 1000);
@@ -237,6 +247,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/compare/rows-without-a-ratio", test_rows_without_a_ratio);
     g_test_add_func("/compare/borrowed-suite", test_borrowed_suite);
     g_test_add_func("/compare/kernel-of-the-other-side", test_kernel_of_the_other_side);
+    g_test_add_func("/compare/header-of-the-other-side", test_header_of_the_other_side);
     g_test_add_func("/compare/absolute-suite", test_absolute_suite);
     g_test_add_func("/compare/restored-input", test_restored_input);
     g_test_add_func("/compare/untimed-launch", test_untimed_launch);

@@ -19,20 +19,27 @@ static char *find_twin(const Request *request, Side side, const char *path) {
     return g_str_equal(real_twin, path) ? NULL : g_steal_pointer(&twin);
 }
 
-gboolean strays_refuse(const Request *request, Side side, const Plan *plan, GError **error) {
+static gboolean refuse_file(const Request *request, Side side, const char *file, GError **error) {
     const char *root = request->sides[side].tree->root;
+    g_autofree char *named = g_canonicalize_filename(file, root);
+    g_autofree char *path = files_real_path(named);
+    g_autofree char *twin = find_twin(request, side, path);
+    g_autofree char *name = twin ? files_name(root, twin) : NULL;
+    return !twin ||
+           fail(error,
+                "the suite gives this side %s in place of its own %s. Keep the suite in the project, "
+                "and reach kernels and headers by relative paths and links",
+                path, name);
+}
+
+gboolean strays_refuse(const Request *request, Side side, const Plan *plan, GError **error) {
     for (guint i = 0; i < plan->programs->len; i++) {
-        g_autofree char *named =
-            g_canonicalize_filename(((const Program *)plan->programs->pdata[i])->name, root);
-        g_autofree char *path = files_real_path(named);
-        g_autofree char *twin = find_twin(request, side, path);
-        g_autofree char *name = twin ? files_name(root, twin) : NULL;
-        if (twin)
-            return fail(error,
-                        "the suite gives this side %s in place of its own %s. Keep the suite in the project, "
-                        "and reach the "
-                        "kernel by relative paths and links",
-                        path, name);
+        const Program *program = plan->programs->pdata[i];
+        g_autoptr(GList) files =
+            g_list_prepend(program->headers ? g_hash_table_get_keys(program->headers) : NULL, program->name);
+        for (const GList *file = files; file; file = file->next)
+            if (!refuse_file(request, side, file->data, error))
+                return FALSE;
     }
     return TRUE;
 }
