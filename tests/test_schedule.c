@@ -190,6 +190,23 @@ static void test_firm_budget(void) {
                       <, 22);
 }
 
+static Tally tally_within(Behaviour row, double budget_s, guint tables) {
+    return tally_of((Script){.rows = &row, .kinds = 1, .count = 1, .budget_s = budget_s}, tables);
+}
+
+static void test_short_budget(void) {
+    Behaviour row = {.base_ns = 1e6, .slowdown = 99, .noise = 0.1};
+    g_assert_cmpuint(tally_within(row, 0.1, 20).verdicts[VERDICT_SLOWER], ==, 20);
+    row.base_ns = 1e8;
+    row.slowdown = -0.99;
+    g_assert_cmpuint(tally_within(row, 0.1, 20).verdicts[VERDICT_FASTER], ==, 20);
+    row = (Behaviour){.base_ns = 1e5, .slowdown = 0.5, .noise = 0.05, .outliers = 0.05};
+    g_assert_cmpuint(tally_within(row, 0.2, 20).verdicts[VERDICT_SLOWER], ==, 20);
+    /* One round of four pairs, in which half the launches are preempted. */
+    row = (Behaviour){.base_ns = 2e7, .noise = 0.3, .round_noise = 0.3, .outliers = 0.5};
+    g_assert_cmpuint(tally_within(row, 0.1, 1000).alarmed_tables, ==, 0);
+}
+
 static void test_many_rows(void) {
     Behaviour row = {.base_ns = 1e5, .noise = 0.03, .round_noise = 0.005, .outliers = 0.05};
     Tally tally = tally_of((Script){.rows = &row, .kinds = 1, .count = 500}, 2);
@@ -215,6 +232,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/schedule/long-kernels", test_long_kernels);
     g_test_add_func("/schedule/hundredfold", test_hundredfold);
     g_test_add_func("/schedule/firm-budget", test_firm_budget);
+    g_test_add_func("/schedule/short-budget", test_short_budget);
     g_test_add_func("/schedule/many-rows", test_many_rows);
     return g_test_run();
 }

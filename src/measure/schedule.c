@@ -89,9 +89,9 @@ static double visit_seconds(const Progression *at, guint due) {
     double later = MAX(at->number, FIRST_ROUNDS) - FIRST_ROUNDS;
     double seconds = fmin(at->stretch * FIRST_VISIT_S * (1 + later / 4), LONGEST_VISIT_S);
     seconds = fmax(seconds, fmax(SHORTEST_ROUND_S, at->start_up_s) / due);
-    return schedule->budget.is_firm
-               ? fmin(seconds, FIRST_SHARE * fmax(schedule->budget.seconds, 0) / (FIRST_ROUNDS * due))
-               : seconds;
+    double affordable_s =
+        FIRST_SHARE * fmax(schedule->budget.seconds / FIRST_ROUNDS - at->start_up_s, 0) / due;
+    return schedule->budget.is_firm ? fmin(seconds, affordable_s) : seconds;
 }
 
 /* The entries that are due, shuffled. */

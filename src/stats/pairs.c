@@ -64,6 +64,13 @@ static double clipped_mean(double *times, size_t count) {
     return mean_of(times, count);
 }
 
+static double quickest(const double *times, size_t count) {
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        least = fmin(least, times[i]);
+    return least;
+}
+
 Readings pairs_read(const Pairs *pairs, Part part) {
     g_autofree double *base = g_new(double, pairs->count);
     g_autofree double *head = g_new(double, pairs->count);
@@ -77,10 +84,14 @@ Readings pairs_read(const Pairs *pairs, Part part) {
         count++;
     }
     size_t ratio_count = log_ratios(base, head, count, ratios);
-    Readings readings = {median_reading(ratios, ratio_count, count), NAN, (guint)count};
+    Readings readings = {median_reading(ratios, ratio_count, count), NAN, 0, (guint)count};
     if (count == 0)
         return readings;
-    double shorter_ns = fmin(select_median(base, count), select_median(head, count));
+    double base_median_ns = select_median(base, count);
+    double head_median_ns = select_median(head, count);
+    readings.gap = fmax(log(quickest(base, count) / head_median_ns), 0) +
+                   fmin(log(base_median_ns / quickest(head, count)), 0);
+    double shorter_ns = fmin(base_median_ns, head_median_ns);
     readings.typical.value =
         between_steps(ratios, ratio_count, readings.typical.value, pairs->step_ns / shorter_ns);
     readings.average = log(clipped_mean(base, count) / clipped_mean(head, count));

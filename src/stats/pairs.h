@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     Reading typical; /* the median */
     double average;  /* of the mean times, which also move when only some launches change */
-    guint pairs;     /* that were not dropped */
+    double gap;  /* between one side's median and even the quickest of the other's; 0 where there is none */
+    guint pairs; /* that were not dropped */
 } Readings;
 
 /* The first samples of a block meet the caches as the other side left them; the last have settled. */

@@ -12,6 +12,12 @@ static const double RULED_OUT_ERRORS = 2.5;
 /* Spare time goes to an interval whose half is wider than this part of the threshold. */
 static const double WIDE_MARGIN = 1.0 / 3;
 enum { CONFIRMING_ROUNDS = 3 };
+/* No placement or carry-over makes a factor of 4. It takes 6 pairs to rule out preemption, and fewer for a
+ * larger one. */
+static const double GLARING_FACTOR = 4;
+enum { GLARING_PAIRS = 6, LEAST_GLARING_PAIRS = 2 };
+/* A first round that reads this many thresholds is followed by long blocks at once. */
+static const double PLAIN_THRESHOLDS = 5;
 
 Evidence evidence_from(const Pairs *pairs) {
     Readings all = pairs_read(pairs, PART_ALL);
@@ -70,10 +76,12 @@ static gboolean confirms(Estimate settled, Estimate all, double threshold) {
            stands_out(settled, threshold / 2, 0.1);
 }
 
+static Verdict direction_of(Estimate estimate) {
+    return estimate.value > 0 ? VERDICT_FASTER : VERDICT_SLOWER;
+}
+
 static Decision decided(Estimate estimate, gboolean by_average) {
-    return (Decision){.verdict = estimate.value > 0 ? VERDICT_FASTER : VERDICT_SLOWER,
-                      .estimate = estimate,
-                      .by_average = by_average};
+    return (Decision){.verdict = direction_of(estimate), .estimate = estimate, .by_average = by_average};
 }
 
 static Decision undecided(Estimate estimate, Need need, gboolean long_blocks) {
@@ -124,7 +132,7 @@ static Decision judge(const View *view, double threshold, guint table_rows) {
     return decision;
 }
 
-Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
+static Decision decide_by_rounds(const Rule *rule, const Evidence *rounds, size_t count) {
     double threshold = log1p(rule->threshold_pct / 100);
     guint table_rows = MAX(rule->table_rows, 1);
     View all = view_of(rounds, count, FALSE);
@@ -144,12 +152,38 @@ Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
     }
     Decision decision = judge(&all, threshold, table_rows);
     gboolean is_change = decision.verdict == VERDICT_FASTER || decision.verdict == VERDICT_SLOWER;
-    if ((is_change || stands_out(all.typical, threshold, 0.1)) &&
+    gboolean looks_changed = stands_out(all.typical, threshold, 0.1) ||
+                             (count == 1 && fabs(all.typical.value) > PLAIN_THRESHOLDS * threshold);
+    if ((is_change || looks_changed) &&
         !confirms(decision.by_average ? settled.average : settled.typical, decision.estimate, threshold))
         return undecided(all.typical, is_change ? NEED_OVERTIME : MAX(decision.need, NEED_ROUNDS), TRUE);
     if (!has_settled && shift.rounds > CONFIRMING_ROUNDS && stands_out(shift, threshold / 4, 0.1)) {
         decision.need = MAX(decision.need, NEED_ROUNDS);
         decision.long_blocks = TRUE;
+    }
+    return decision;
+}
+
+/* Whether every round has the sides so far apart that the spread between rounds need not be known. */
+static gboolean is_glaring(const Evidence *rounds, size_t count, double direction, double threshold) {
+    double gap = INFINITY;
+    guint pairs = 0;
+    for (size_t i = 0; i < count; i++) {
+        gap = fmin(gap, copysign(1, direction) * rounds[i].all.gap);
+        pairs += rounds[i].all.pairs;
+    }
+    return pairs >= LEAST_GLARING_PAIRS && gap > log(GLARING_FACTOR) + threshold &&
+           gap * pairs > log(GLARING_FACTOR) * GLARING_PAIRS;
+}
+
+Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
+    Decision decision = decide_by_rounds(rule, rounds, count);
+    if (decision.verdict != VERDICT_UNSURE)
+        return decision;
+    Estimate typical = view_of(rounds, count, FALSE).typical;
+    if (is_glaring(rounds, count, typical.value, log1p(rule->threshold_pct / 100))) {
+        decision.verdict = direction_of(typical);
+        decision.estimate = isnan(decision.estimate.value) ? typical : decision.estimate;
     }
     return decision;
 }
