@@ -121,6 +121,43 @@ static void test_workload_changed(void) {
     assert_lacks(note ? note : "", "workload changed");
 }
 
+static char *tuning(int swapped, const char *table, int parts) {
+    return g_strdup_printf(
+        "local k = { source = [[\n"
+        "kernel void swap(global int2 *y) { y[get_global_id(0)] = y[get_global_id(0)].yx; }\n"
+        "kernel void copy(global int *y, global int *x, global int *t) { y[get_global_id(0)] = "
+        "x[get_global_id(0)]; }\n"
+        "kernel void sum(global float *y, global float *x, int n) {\n"
+        "  float s = 0; for (int i = 0; i < n; i++) s += x[get_global_id(0) * n + i]; y[get_global_id(0)] = "
+        "s; }]] }\n"
+        "benchmark { name = 'w/swap', case = function()\n"
+        "  launch(kernel(k, 'swap'), { range = %d }, inout('y', Int32, 64, iota())) end }\n"
+        "benchmark { name = 'w/table', case = function()\n"
+        "  local x = input('x', Int32, 64, iota())\n"
+        "  launch(kernel(k, 'copy'), { range = 64 }, output('y', Int32, 64), x, %s) end }\n"
+        "benchmark { name = 'w/sum', case = function()\n"
+        "  local n, parts = 1 << 16, %d\n"
+        "  local p, y = scratch('p', Float32, parts), output('y', Float32, 1)\n"
+        "  launch(kernel(k, 'sum'), { range = parts }, p, input('x', Float32, n, 0.1), n // parts)\n"
+        "  launch(kernel(k, 'sum'), { range = 1 }, y, p, parts)\n"
+        "  expect(y, { n / 10 }, { rel = 1e-3 }) end }\n",
+        swapped, table, parts);
+}
+
+/* Half the swaps leave the same sum; a new table, or another split of a sum, leaves the same work. */
+static void test_workload_tuned(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    g_autofree char *base = tuning(32, "x", 256);
+    g_autofree char *head = tuning(16, "input('t', Int32, 4, 7)", 2);
+    write_side(box, "base", RIGHT, base);
+    write_side(box, "head", RIGHT, head);
+    sandbox_expect(
+        box, 0,
+        COMPARE
+        "--filter w/ --format json | jq -r '.rows[] | select(.note // \"\" | test(\"workload\")).name'");
+    g_assert_cmpstr(box->out, ==, "w/swap\n");
+}
+
 /* A command's build line runs after the cases are checked and before they are timed. */
 static void test_edit_during_run(void) {
     static const char *const FILES[] = {"k.h", "k.cl", "a.lua", "n.txt"};
@@ -147,6 +184,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/check/compare/changes", test_changes);
     g_test_add_func("/check/compare/repeat-with-borrowed-suite", test_repeat_with_borrowed_suite);
     g_test_add_func("/check/compare/workload-changed", test_workload_changed);
+    g_test_add_func("/check/compare/workload-tuned", test_workload_tuned);
     g_test_add_func("/check/compare/edit-during-run", test_edit_during_run);
     return g_test_run();
 }
