@@ -124,14 +124,14 @@ static void test_workload_changed(void) {
 static char *tuning(int swapped, const char *table, int parts) {
     return g_strdup_printf(
         "local k = { source = [[\n"
-        "kernel void swap(global int2 *y) { y[get_global_id(0)] = y[get_global_id(0)].yx; }\n"
+        "kernel void swap(global int2 *y, int n) { y[get_global_id(0)] = y[get_global_id(0)].yx; }\n"
         "kernel void copy(global int *y, global int *x, global int *t) { y[get_global_id(0)] = "
         "x[get_global_id(0)]; }\n"
         "kernel void sum(global float *y, global float *x, int n) {\n"
         "  float s = 0; for (int i = 0; i < n; i++) s += x[get_global_id(0) * n + i]; y[get_global_id(0)] = "
         "s; }]] }\n"
-        "benchmark { name = 'w/swap', case = function()\n"
-        "  launch(kernel(k, 'swap'), { range = %d }, inout('y', Int32, 64, iota())) end }\n"
+        "benchmark { name = 'w/swap', case = function() local n = %d\n"
+        "  launch(kernel(k, 'swap'), { range = n }, inout('y', Int32, 64, iota()), n) end }\n"
         "benchmark { name = 'w/table', case = function()\n"
         "  local x = input('x', Int32, 64, iota())\n"
         "  launch(kernel(k, 'copy'), { range = 64 }, output('y', Int32, 64), x, %s) end }\n"
