@@ -151,6 +151,22 @@ static void test_some_long_launches(void) {
     g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SAME], <=, 1);
     row.base_ns = 5e7;
     g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SAME], <=, 2);
+    row = (Behaviour){.base_ns = 1.4e8, .noise = 0.005, .slow_every = 10};
+    g_assert_cmpuint(tally_of_one(row, 10).verdicts[VERDICT_SAME], ==, 0);
+}
+
+static void test_gain_that_hides_a_loss(void) {
+    Behaviour row = {.base_ns = 3e6, .slowdown = -0.04, .noise = 0.005, .outliers = 0.005, .slow_every = 10};
+    g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SLOWER], >=, 28);
+    row.slow_every = 0;
+    g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_FASTER], ==, 30);
+}
+
+static void test_rare_and_very_slow_launches(void) {
+    Behaviour row = {.base_ns = 2e4, .noise = 0.02, .outliers = 0.02, .slow_share = 0.02, .slow_factor = 20};
+    Tally tally = tally_of_one(row, 30);
+    g_assert_cmpuint(tally.verdicts[VERDICT_SLOWER], ==, 30);
+    g_assert_cmpfloat_with_epsilon(tally.mean_ratio, 1 / 1.38, 0.03);
 }
 
 /* Like a GPU's: short launches that scatter widely, in processes that are slow to start. */
@@ -228,6 +244,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/schedule/few-nanoseconds", test_few_nanoseconds);
     g_test_add_func("/schedule/some-launches", test_some_launches);
     g_test_add_func("/schedule/some-long-launches", test_some_long_launches);
+    g_test_add_func("/schedule/gain-that-hides-a-loss", test_gain_that_hides_a_loss);
+    g_test_add_func("/schedule/rare-and-very-slow-launches", test_rare_and_very_slow_launches);
     g_test_add_func("/schedule/spare-time-narrows", test_spare_time_narrows);
     g_test_add_func("/schedule/long-kernels", test_long_kernels);
     g_test_add_func("/schedule/hundredfold", test_hundredfold);

@@ -23,7 +23,7 @@ static const double OVERTIME_S = 2;
 /* Launches that are slow only now and then may come late in a process, so rows of long launches get visits
  * of this many pairs too, where those take no longer than this. */
 enum { MANY_PAIRS = 20 };
-static const double MANY_PAIRS_S = 2;
+static const double MANY_PAIRS_S = 4;
 
 /* A GPU's process takes ten times as long to start as PoCL's. There rounds are stretched, or starting would
  * be most of the time: by one for each unit of start-up after the first. */
@@ -65,6 +65,12 @@ static gboolean is_paired(const Entry *entry) {
     return entry->sides[SIDE_BASE] && entry->sides[SIDE_HEAD];
 }
 
+static guint first_rounds(const Entry *entry) {
+    return entry->visit_s > VERY_COSTLY_VISIT_S ? COSTLY_FIRST_ROUNDS
+           : is_paired(entry)                   ? FIRST_ROUNDS
+                                                : LONE_ROUNDS;
+}
+
 static gboolean is_due(const Progression *at, const Entry *entry) {
     Budget budget = at->schedule->budget;
     if (!entry->sides[SIDE_BASE] && !entry->sides[SIDE_HEAD])
@@ -72,10 +78,7 @@ static gboolean is_due(const Progression *at, const Entry *entry) {
     double end_s = elapsed_s(at) + entry->visit_s;
     if (entry->rounds > 0 && budget.is_firm && end_s > budget.seconds)
         return FALSE;
-    guint first = entry->visit_s > VERY_COSTLY_VISIT_S ? COSTLY_FIRST_ROUNDS
-                  : is_paired(entry)                   ? FIRST_ROUNDS
-                                                       : LONE_ROUNDS;
-    if (entry->rounds < first)
+    if (entry->rounds < first_rounds(entry))
         return TRUE;
     Need need = series_need(entry->series, at->schedule->metric);
     return end_s <= deadline_s(at, need) ||
@@ -111,7 +114,7 @@ static GPtrArray *choose(const Progression *at) {
 
 static double seconds_for_many_pairs(const Progression *at, const Entry *entry) {
     const Schedule *schedule = at->schedule;
-    if (entry->rounds < FIRST_ROUNDS - 1 || !series_wants_many_pairs(entry->series, schedule->metric))
+    if (entry->rounds + 1 < first_rounds(entry) || !series_wants_many_pairs(entry->series, schedule->metric))
         return 0;
     double seconds = fmin(MANY_PAIRS * entry->pair_s, MANY_PAIRS_S);
     return schedule->budget.is_firm ? fmin(seconds, (budget_s(at) - elapsed_s(at)) / schedule->count / 2)

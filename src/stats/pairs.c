@@ -8,8 +8,7 @@
 /* Each sample is set against the other side's in the same few pairs. That keeps the pairing close in time,
  * and has three quarters of the variance of its own pair alone. */
 enum { WINDOW = 4 };
-/* A launch that is preempted can take any time. In a mean it counts for no more than this many medians. */
-static const double CLIP_MEDIANS = 2.1;
+static const double CAP_MEDIANS[CAP_COUNT] = {2.1, 50};
 static const double NEAR_STEPS = 2.5;
 
 gboolean part_includes(Part part, size_t index, size_t block) {
@@ -57,11 +56,11 @@ static double between_steps(const double *ratios, size_t count, double median, d
     return near > 0 && 2 * near >= count ? sum / (double)near : median;
 }
 
-static double clipped_mean(double *times, size_t count) {
-    double cap = CLIP_MEDIANS * select_median(times, count);
+static double capped_mean(const double *times, size_t count, double cap) {
+    double sum = 0;
     for (size_t i = 0; i < count; i++)
-        times[i] = fmin(times[i], cap);
-    return mean_of(times, count);
+        sum += fmin(times[i], cap);
+    return sum / (double)count;
 }
 
 static double quickest(const double *times, size_t count) {
@@ -84,7 +83,7 @@ Readings pairs_read(const Pairs *pairs, Part part) {
         count++;
     }
     size_t ratio_count = log_ratios(base, head, count, ratios);
-    Readings readings = {median_reading(ratios, ratio_count, count), NAN, 0, (guint)count};
+    Readings readings = {median_reading(ratios, ratio_count, count), {NAN, NAN}, 0, (guint)count};
     if (count == 0)
         return readings;
     double base_median_ns = select_median(base, count);
@@ -94,7 +93,9 @@ Readings pairs_read(const Pairs *pairs, Part part) {
     double shorter_ns = fmin(base_median_ns, head_median_ns);
     readings.typical.value =
         between_steps(ratios, ratio_count, readings.typical.value, pairs->step_ns / shorter_ns);
-    readings.average = log(clipped_mean(base, count) / clipped_mean(head, count));
+    for (Cap cap = 0; cap < CAP_COUNT; cap++)
+        readings.averages[cap] = log(capped_mean(base, count, CAP_MEDIANS[cap] * base_median_ns) /
+                                     capped_mean(head, count, CAP_MEDIANS[cap] * head_median_ns));
     return readings;
 }
 

@@ -16,9 +16,13 @@ typedef struct {
     guint64 seed;
 } Pairs;
 
+/* A launch that is preempted can take any time, so a mean caps its samples. The low cap shows frequent slow
+ * launches soonest; the high one shows rare and very slow ones. */
+typedef enum { CAP_LOW, CAP_HIGH, CAP_COUNT } Cap;
+
 typedef struct {
-    Reading typical; /* the median */
-    double average;  /* of the mean times, which also move when only some launches change */
+    Reading typical;            /* the median */
+    double averages[CAP_COUNT]; /* of the mean times, which also move when only some launches change */
     double gap;  /* between one side's median and even the quickest of the other's; 0 where there is none */
     guint pairs; /* that were not dropped */
 } Readings;

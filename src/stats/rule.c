@@ -5,10 +5,12 @@
 /* The table's chance of a false alarm is 0.01. A row is tested again after each round, so each test gets
  * these levels divided by the rounds so far as well as by the rows. */
 static const double TYPICAL_ALPHA = 0.005;
-static const double AVERAGE_ALPHA = 0.004;
+static const double AVERAGE_ALPHA = 0.005 / CAP_COUNT;
 /* A change in the means is looked for until one of this size is unlikely. */
 static const double NOTABLE_AVERAGE = 0.09;
 static const double RULED_OUT_ERRORS = 2.5;
+static const double LEANING_SHARE = 0.4;
+enum { LEAST_LEANING_ROWS = 4 };
 /* Spare time goes to an interval whose half is wider than this part of the threshold. */
 static const double WIDE_MARGIN = 1.0 / 3;
 enum { CONFIRMING_ROUNDS = 3 };
@@ -18,49 +20,6 @@ static const double GLARING_FACTOR = 4;
 enum { GLARING_PAIRS = 6, LEAST_GLARING_PAIRS = 2 };
 /* A first round that reads this many thresholds is followed by long blocks at once. */
 static const double PLAIN_THRESHOLDS = 5;
-
-Evidence evidence_from(const Pairs *pairs) {
-    Readings all = pairs_read(pairs, PART_ALL);
-    if (pairs->block == 1)
-        return (Evidence){all, all, {NAN, 0}, FALSE};
-    Readings settled = pairs_read(pairs, PART_SETTLED);
-    Reading first = pairs_read(pairs, PART_FIRST).typical;
-    Reading shift = {settled.typical.value - first.value,
-                     first.variance > 0 ? settled.typical.variance + first.variance : 0};
-    return (Evidence){all, settled, shift, pairs->block == SHORT_BLOCK};
-}
-
-typedef struct {
-    Estimate typical, average;
-    guint pairs;
-} View;
-
-/* Either every sample, or the settled ones of long blocks. */
-static View view_of(const Evidence *rounds, size_t count, gboolean settled) {
-    g_autofree Reading *typical = g_new(Reading, count);
-    g_autofree double *averages = g_new(double, count);
-    g_autofree double *sizes = g_new(double, count);
-    size_t kept = 0;
-    guint pairs = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Readings *readings = settled ? &rounds[i].settled : &rounds[i].all;
-        if ((settled && rounds[i].is_short) || readings->pairs == 0)
-            continue;
-        typical[kept] = readings->typical;
-        averages[kept] = readings->average;
-        sizes[kept++] = readings->pairs;
-        pairs += readings->pairs;
-    }
-    /* Weighing averages by their variance would discount just the rounds that have slow launches. */
-    return (View){estimate_robustly(typical, kept), estimate_weighted(averages, sizes, kept), pairs};
-}
-
-static Estimate shift_of(const Evidence *rounds, size_t count) {
-    g_autofree Reading *shifts = g_new(Reading, count);
-    for (size_t i = 0; i < count; i++)
-        shifts[i] = rounds[i].shift;
-    return estimate_robustly(shifts, count);
-}
 
 static gboolean stands_out(Estimate estimate, double size, double alpha) {
     return fabs(estimate.value) > size && estimate_exceeds(estimate, 0, alpha);
@@ -89,57 +48,96 @@ static Decision undecided(Estimate estimate, Need need, gboolean long_blocks) {
         .verdict = VERDICT_UNSURE, .estimate = estimate, .need = need, .long_blocks = long_blocks};
 }
 
-/* Whether a notable change to some launches only could still hide in the means. Such launches may have been
- * missed altogether, so the variance that they would bring counts beside the one that was seen. */
-static gboolean could_hide_change(const View *view, double notable) {
-    Estimate average = view->average;
-    double error = sqrt(average.error * average.error + notable / view->pairs);
-    return !(fabs(average.value) + RULED_OUT_ERRORS * error < notable);
+static double notable_for(double threshold) {
+    return fmax(threshold, NOTABLE_AVERAGE);
 }
 
-/* What a row whose typical launch is the same can still use. */
-static Need need_when_alike(const View *view, double threshold, double notable) {
-    gboolean is_open = could_hide_change(view, notable) && view->average.error < notable;
-    if (is_open && fabs(view->average.value) > threshold)
-        return NEED_PAIRS;
-    return is_open || estimate_margin(view->typical, 0.05) > WIDE_MARGIN * threshold ? NEED_SPARE_TIME
-                                                                                     : NEED_NOTHING;
+/* The high cap counts only where it clearly shows more, since every preemption disturbs it. */
+static Cap telling_cap(const View *view, double notable) {
+    Estimate more = view->averages[CAP_HIGH];
+    more.value -= view->averages[CAP_LOW].value;
+    return stands_out(more, notable, 0.01) && stands_out(view->averages[CAP_HIGH], notable, 0.01) ? CAP_HIGH
+                                                                                                  : CAP_LOW;
 }
 
-static Decision judge_by(const View *view, double threshold, double notable, guint table_rows) {
-    Estimate typical = view->typical;
-    Estimate average = view->average;
+/* A row as judge() sees it. */
+typedef struct {
+    Estimate typical, average;
+    double threshold, notable;
+    guint pairs, table_rows;
+} Standing;
+
+/* What it takes to rule out a notable change to some launches only, where the means are `excess` from what is
+ * expected. Such launches may have been missed altogether, so the variance that they would bring counts
+ * beside the one seen. */
+static Need need_for_tail(const Standing *row, double excess) {
+    double error = sqrt(row->average.error * row->average.error + row->notable / row->pairs);
+    if (excess + RULED_OUT_ERRORS * error < row->notable || row->average.error >= row->notable)
+        return NEED_NOTHING;
+    return excess > row->threshold ? NEED_PAIRS : NEED_SPARE_TIME;
+}
+
+/* Whether the means are so far from `expected` that no verdict should rest on the typical launch yet. Chance
+ * alone makes it so for about one row of a table. */
+static gboolean means_lean(const Standing *row, double expected) {
+    Estimate excess = row->average;
+    excess.value -= expected;
+    return stands_out(excess, fmax(row->threshold, LEANING_SHARE * row->notable),
+                      1.0 / MAX(row->table_rows, LEAST_LEANING_ROWS));
+}
+
+/* For a row whose typical launch has changed. A small gain may hide a loss in some launches. */
+static Decision judge_change(const Standing *row) {
+    Estimate typical = row->typical;
+    if (typical.value * row->average.value <= 0 && means_lean(row, typical.value))
+        return undecided(typical, NEED_PAIRS, FALSE);
+    Decision decision = decided(typical, FALSE);
+    if (decision.verdict == VERDICT_FASTER && typical.value < row->notable)
+        decision.need = need_for_tail(row, typical.value - row->average.value);
+    return decision;
+}
+
+static Decision judge_row(const Standing *row) {
+    Estimate typical = row->typical;
+    Estimate average = row->average;
+    double threshold = row->threshold;
     gboolean agree = stands_out(typical, threshold, 0.1) && typical.value * average.value > 0;
-    if (!agree && has_changed(average, threshold, AVERAGE_ALPHA / table_rows))
+    if (!agree && has_changed(average, threshold, AVERAGE_ALPHA / row->table_rows))
         return decided(average, TRUE);
     if (!agree && stands_out(average, threshold, 0.01))
         return undecided(typical, NEED_OVERTIME, FALSE);
-    if (has_changed(typical, threshold, TYPICAL_ALPHA / table_rows))
-        return decided(typical, FALSE);
-    /* Chance alone then keeps about one row of a table from being the same. */
-    if (!agree && stands_out(average, fmax(threshold, notable / 2), 1.0 / MAX(table_rows, 10)))
+    if (has_changed(typical, threshold, TYPICAL_ALPHA / row->table_rows))
+        return judge_change(row);
+    if (!agree && means_lean(row, 0))
         return undecided(typical, NEED_PAIRS, FALSE);
-    if (fabs(typical.value) + estimate_margin(typical, 0.05) < threshold)
-        return (Decision){
-            .verdict = VERDICT_SAME, .estimate = typical, .need = need_when_alike(view, threshold, notable)};
-    return undecided(typical, stands_out(typical, threshold, 0.01) ? NEED_OVERTIME : NEED_ROUNDS, FALSE);
+    double margin = estimate_margin(typical, 0.05);
+    if (!(fabs(typical.value) + margin < threshold))
+        return undecided(typical, stands_out(typical, threshold, 0.01) ? NEED_OVERTIME : NEED_ROUNDS, FALSE);
+    Need for_margin = margin > WIDE_MARGIN * threshold ? NEED_SPARE_TIME : NEED_NOTHING;
+    return (Decision){.verdict = VERDICT_SAME,
+                      .estimate = typical,
+                      .need = MAX(need_for_tail(row, fabs(average.value)), for_margin)};
 }
 
 static Decision judge(const View *view, double threshold, guint table_rows) {
-    double notable = fmax(threshold, NOTABLE_AVERAGE);
-    Decision decision = judge_by(view, threshold, notable, table_rows);
-    decision.many_pairs = decision.need != NEED_NOTHING && could_hide_change(view, notable);
+    double notable = notable_for(threshold);
+    Standing row = {view->typical, view->averages[telling_cap(view, notable)],
+                    threshold,     notable,
+                    view->pairs,   table_rows};
+    Decision decision = judge_row(&row);
+    decision.many_pairs = decision.need != NEED_NOTHING &&
+                          need_for_tail(&row, fabs(row.average.value - row.typical.value)) != NEED_NOTHING;
     return decision;
 }
 
 static Decision decide_by_rounds(const Rule *rule, const Evidence *rounds, size_t count) {
     double threshold = log1p(rule->threshold_pct / 100);
     guint table_rows = MAX(rule->table_rows, 1);
-    View all = view_of(rounds, count, FALSE);
-    View settled = view_of(rounds, count, TRUE);
+    View all = evidence_view(rounds, count, FALSE);
+    View settled = evidence_view(rounds, count, TRUE);
     gboolean has_settled = settled.typical.rounds >= CONFIRMING_ROUNDS;
     /* Carry-over shows as a ratio that moves from a block's start to its end, or with the block's length. */
-    Estimate shift = shift_of(rounds, count);
+    Estimate shift = evidence_shift(rounds, count);
     Estimate gap = settled.typical;
     gap.value -= all.typical.value;
     gap.error = hypot(gap.error, all.typical.error);
@@ -155,7 +153,9 @@ static Decision decide_by_rounds(const Rule *rule, const Evidence *rounds, size_
     gboolean looks_changed = stands_out(all.typical, threshold, 0.1) ||
                              (count == 1 && fabs(all.typical.value) > PLAIN_THRESHOLDS * threshold);
     if ((is_change || looks_changed) &&
-        !confirms(decision.by_average ? settled.average : settled.typical, decision.estimate, threshold))
+        !confirms(decision.by_average ? settled.averages[telling_cap(&all, notable_for(threshold))]
+                                      : settled.typical,
+                  decision.estimate, threshold))
         return undecided(all.typical, is_change ? NEED_OVERTIME : MAX(decision.need, NEED_ROUNDS), TRUE);
     if (!has_settled && shift.rounds > CONFIRMING_ROUNDS && stands_out(shift, threshold / 4, 0.1)) {
         decision.need = MAX(decision.need, NEED_ROUNDS);
@@ -180,7 +180,7 @@ Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
     Decision decision = decide_by_rounds(rule, rounds, count);
     if (decision.verdict != VERDICT_UNSURE)
         return decision;
-    Estimate typical = view_of(rounds, count, FALSE).typical;
+    Estimate typical = evidence_view(rounds, count, FALSE).typical;
     if (is_glaring(rounds, count, typical.value, log1p(rule->threshold_pct / 100))) {
         decision.verdict = direction_of(typical);
         decision.estimate = isnan(decision.estimate.value) ? typical : decision.estimate;

@@ -1,20 +1,8 @@
 /* From a row's rounds to its verdict, and to what it needs next. docs/method.md gives the reasons. */
 #pragma once
 
-#include "stats/estimate.h"
+#include "stats/evidence.h"
 #include "stats/verdict.h"
-
-/* Blocks of this many samples show whether one side disturbs the other; longer ones let that wear off. */
-enum { SHORT_BLOCK = 2 };
-
-/* All that the rule needs of a round. */
-typedef struct {
-    Readings all, settled;
-    Reading shift; /* settled less first */
-    gboolean is_short;
-} Evidence;
-
-Evidence evidence_from(const Pairs *pairs);
 
 typedef struct {
     double threshold_pct;

@@ -29,7 +29,7 @@ static double duration_ns(Machine *machine, Side side) {
     if (side == SIDE_HEAD) {
         gboolean is_slow = row->slow_every ? ++machine->head_launches % row->slow_every == 0
                                            : happens(machine, row->slow_share);
-        ns *= (1 + row->slowdown) * machine->round_factor * (is_slow ? 2 : 1);
+        ns *= (1 + row->slowdown) * machine->round_factor * (is_slow ? fmax(row->slow_factor, 2) : 1);
         machine->disturbance = 1;
     } else {
         ns *= 1 + row->carry_over * machine->disturbance;

@@ -12,6 +12,7 @@ typedef struct {
     double outliers;     /* the share of samples that something preempts */
     double slow_share;   /* the share of the head's launches that take twice as long */
     guint slow_every;    /* or which of them do, counted from the start of a visit */
+    double slow_factor;  /* in place of twice */
     double carry_over;   /* the base takes 1 + this times as long right after the head, fading over four
                             launches */
     double step_ns;      /* of the timer; 0 for a fine one */

@@ -1,0 +1,25 @@
+/* What each round says of a row, and what the rounds say together. */
+#pragma once
+
+#include "stats/estimate.h"
+
+/* Blocks of this many samples show whether one side disturbs the other; longer ones let that wear off. */
+enum { SHORT_BLOCK = 2 };
+
+/* All that the rule needs of a round. */
+typedef struct {
+    Readings all, settled;
+    Reading shift; /* settled less first */
+    gboolean is_short;
+} Evidence;
+
+Evidence evidence_from(const Pairs *pairs);
+
+typedef struct {
+    Estimate typical, averages[CAP_COUNT];
+    guint pairs;
+} View;
+
+/* Either every sample, or the settled ones of long blocks. */
+View evidence_view(const Evidence *rounds, size_t count, gboolean settled);
+Estimate evidence_shift(const Evidence *rounds, size_t count);
