@@ -218,6 +218,8 @@ static void test_short_budget(void) {
     g_assert_cmpuint(tally_within(row, 0.1, 20).verdicts[VERDICT_FASTER], ==, 20);
     row = (Behaviour){.base_ns = 1e5, .slowdown = 0.5, .noise = 0.05, .outliers = 0.05};
     g_assert_cmpuint(tally_within(row, 0.2, 20).verdicts[VERDICT_SLOWER], ==, 20);
+    row = (Behaviour){.base_ns = 2e7, .slowdown = 1, .noise = 0.01};
+    g_assert_cmpuint(tally_within(row, 2, 20).verdicts[VERDICT_SLOWER], ==, 20);
     /* One round of four pairs, in which half the launches are preempted. */
     row = (Behaviour){.base_ns = 2e7, .noise = 0.3, .round_noise = 0.3, .outliers = 0.5};
     g_assert_cmpuint(tally_within(row, 0.1, 1000).alarmed_tables, ==, 0);

@@ -13,7 +13,9 @@ static const double LEANING_SHARE = 0.4;
 enum { LEAST_LEANING_ROWS = 4 };
 /* Spare time goes to an interval whose half is wider than this part of the threshold. */
 static const double WIDE_MARGIN = 1.0 / 3;
+/* Long blocks confirm a change in this many rounds, or in one where they read a large one. */
 enum { CONFIRMING_ROUNDS = 3 };
+static const double LARGE_CHANGE = 0.3;
 /* No placement or carry-over makes a factor of 4. It takes 6 pairs to rule out preemption, and fewer for a
  * larger one. */
 static const double GLARING_FACTOR = 4;
@@ -31,8 +33,9 @@ static gboolean has_changed(Estimate estimate, double threshold, double alpha) {
 }
 
 static gboolean confirms(Estimate settled, Estimate all, double threshold) {
-    return settled.rounds >= CONFIRMING_ROUNDS && settled.value * all.value > 0 &&
-           stands_out(settled, threshold / 2, 0.1);
+    gboolean is_large = fabs(settled.value) > fmax(LARGE_CHANGE, threshold);
+    return settled.value * all.value > 0 &&
+           (is_large || (settled.rounds >= CONFIRMING_ROUNDS && stands_out(settled, threshold / 2, 0.1)));
 }
 
 static Verdict direction_of(Estimate estimate) {
@@ -157,6 +160,7 @@ static Decision decide_by_rounds(const Rule *rule, const Evidence *rounds, size_
                                       : settled.typical,
                   decision.estimate, threshold))
         return undecided(all.typical, is_change ? NEED_OVERTIME : MAX(decision.need, NEED_ROUNDS), TRUE);
+    decision.long_blocks = !has_settled && (is_change || looks_changed);
     if (!has_settled && shift.rounds > CONFIRMING_ROUNDS && stands_out(shift, threshold / 4, 0.1)) {
         decision.need = MAX(decision.need, NEED_ROUNDS);
         decision.long_blocks = TRUE;
