@@ -177,6 +177,14 @@ static void test_spare_time_narrows(void) {
     g_assert_cmpfloat(tally.widest, <, 0.007);
 }
 
+/* Where its code lands moves the shortest kernel by a few percent in each process. */
+static void test_processes_differ(void) {
+    Behaviour row = {.base_ns = 270, .noise = 0.05, .round_noise = 0.05};
+    g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SAME], >=, 20);
+    row = (Behaviour){.base_ns = 270, .noise = 0.05, .round_noise = 0.005, .odd_rounds = 0.1};
+    g_assert_cmpuint(tally_of_one(row, 30).verdicts[VERDICT_SAME], >=, 27);
+}
+
 static void test_long_kernels(void) {
     Behaviour row = {.base_ns = 3e9, .slowdown = 0.1, .noise = 0.01};
     Tally slower = tally_of_one(row, 30);
@@ -249,6 +257,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/schedule/gain-that-hides-a-loss", test_gain_that_hides_a_loss);
     g_test_add_func("/schedule/rare-and-very-slow-launches", test_rare_and_very_slow_launches);
     g_test_add_func("/schedule/spare-time-narrows", test_spare_time_narrows);
+    g_test_add_func("/schedule/processes-differ", test_processes_differ);
     g_test_add_func("/schedule/long-kernels", test_long_kernels);
     g_test_add_func("/schedule/hundredfold", test_hundredfold);
     g_test_add_func("/schedule/firm-budget", test_firm_budget);

@@ -83,9 +83,12 @@ static void test_means(void) {
 static void test_weights(void) {
     Reading readings[COUNT];
     read_values(readings, 1e-8);
-    assert_close(estimate_robustly(readings, COUNT).error, 0.024185601777366075);
+    assert_close(estimate_robustly(readings, 7).error, 0.034367363097254106); /* scipy.stats.sem */
+    /* From 8 rounds on: the same after numpy.clip, times 10 / 8 for the two values that it moves. */
+    assert_close(estimate_robustly(readings, COUNT).value, 0.01180302);
+    assert_close(estimate_robustly(readings, COUNT).error, 0.004339538115494934);
     readings[5].variance = 1e4;
-    g_assert_cmpfloat_with_epsilon(estimate_robustly(readings, COUNT).value, 0.089 / 9, 1e-9);
+    g_assert_cmpfloat_with_epsilon(estimate_robustly(readings, 7).value, 0.066 / 6, 1e-9);
     /* Rounds that agree by luck are no surer than their own pairs. */
     const Reading lucky[] = {{0.1, 4e-4}, {0.1, 4e-4}, {0.1, 4e-4}, {0.1, 4e-4}};
     assert_close(estimate_robustly(lucky, G_N_ELEMENTS(lucky)).error, 0.01);

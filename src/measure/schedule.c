@@ -112,20 +112,24 @@ static GPtrArray *choose(const Progression *at) {
     return due;
 }
 
-static double seconds_for_many_pairs(const Progression *at, const Entry *entry) {
+/* Fits the time that the round offers to what the row needs. */
+static double seconds_for(const Progression *at, const Entry *entry, double offered_s) {
     const Schedule *schedule = at->schedule;
-    if (entry->rounds + 1 < first_rounds(entry) || !series_wants_many_pairs(entry->series, schedule->metric))
-        return 0;
-    double seconds = fmin(MANY_PAIRS * entry->pair_s, MANY_PAIRS_S);
-    return schedule->budget.is_firm ? fmin(seconds, (budget_s(at) - elapsed_s(at)) / schedule->count / 2)
-                                    : seconds;
+    const Decision *decision = series_decision(entry->series, schedule->metric);
+    if (entry->rounds + 1 < first_rounds(entry))
+        return offered_s;
+    double seconds = decision->short_visit ? fmin(offered_s, at->stretch * FIRST_VISIT_S) : offered_s;
+    double many_s = decision->many_pairs ? fmin(MANY_PAIRS * entry->pair_s, MANY_PAIRS_S) : 0;
+    if (schedule->budget.is_firm)
+        many_s = fmin(many_s, (budget_s(at) - elapsed_s(at)) / schedule->count / 2);
+    return fmax(seconds, many_s);
 }
 
 static gboolean visit(const Progression *at, Entry *entry, double seconds, GError **error) {
     const Schedule *schedule = at->schedule;
     guint64 seed = random_at(random_at(~schedule->seed, at->number), (guint64)(entry - schedule->entries));
     VisitOrder order = {{entry->sides[SIDE_BASE], entry->sides[SIDE_HEAD]},
-                        fmax(seconds, seconds_for_many_pairs(at, entry)),
+                        seconds_for(at, entry, seconds),
                         series_wants_long_blocks(entry->series, schedule->metric),
                         (guint32)seed};
     g_autoptr(Round) round = round_new(at->number);

@@ -23,7 +23,7 @@ struct Series {
 Series *series_new(Row *row, guint table_rows, guint64 seed) {
     Series *series = g_new0(Series, 1);
     series->row = row;
-    series->rule = (Rule){row->threshold_pct, table_rows, FALSE};
+    series->rule = (Rule){row->threshold_pct, table_rows, 0, FALSE};
     series->smallest_step_ns = INFINITY;
     series->seed = random_seed_for(seed, row->name);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
@@ -89,6 +89,7 @@ static void read_pairs(Series *series, Round *round, Metric metric, double step_
                                random_at(series->seed, round->number)});
     round->log_ratio[metric] = (round->block > SHORT_BLOCK ? evidence.settled : evidence.all).typical.value;
     round->pairs = MAX(round->pairs, evidence.all.pairs);
+    series->rule.least_average = log1p(LEAST_CHANGE_NS / round->median_ns[SIDE_BASE][metric]);
     GArray *rounds = g_array_append_val(series->evidence[metric], evidence);
     series->decisions[metric] =
         rule_decide(&series->rule, (const Evidence *)(const void *)rounds->data, rounds->len);
@@ -126,8 +127,8 @@ gboolean series_wants_long_blocks(const Series *series, Metric metric) {
     return series->rule.settled_only || series->decisions[metric].long_blocks;
 }
 
-gboolean series_wants_many_pairs(const Series *series, Metric metric) {
-    return series->decisions[metric].many_pairs;
+const Decision *series_decision(const Series *series, Metric metric) {
+    return &series->decisions[metric];
 }
 
 /* Where there are long blocks, short ones may be what made them necessary. */

@@ -16,7 +16,8 @@ void series_add(Series *series, Round *round, Timer timer);
 
 Need series_need(const Series *series, Metric metric);
 gboolean series_wants_long_blocks(const Series *series, Metric metric);
-gboolean series_wants_many_pairs(const Series *series, Metric metric);
+/* The rule's last, for what it says of the next round. */
+const Decision *series_decision(const Series *series, Metric metric);
 
 /* Whether more rounds could still change the verdict. */
 static inline gboolean series_is_open(const Series *series, Metric metric) {

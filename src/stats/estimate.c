@@ -6,6 +6,8 @@
 #include "stats/summary.h"
 
 enum { ROUNDS_FOR_TRIMMING = 8, ROUNDS_PER_TRIMMED = 5 };
+static const double FARTHEST_DEVIATIONS = 3;
+static const double DEVIATION_PER_MEDIAN_DISTANCE = 1.4826; /* in a normal distribution */
 
 /* The trimmed mean, with its error from the winsorised variance (Yuen, 1974). */
 static Estimate trimmed(const Reading *readings, size_t count) {
@@ -21,7 +23,7 @@ static Estimate trimmed(const Reading *readings, size_t count) {
     double kept = (double)(count - 2 * cut);
     double squares = variance_of(values, count) * ((double)count - 1);
     return (Estimate){count ? mean_of(values + cut, count - 2 * cut) : NAN,
-                      sqrt(squares / (kept * (kept - 1))), kept - 1, (guint)count};
+                      sqrt(squares / (kept * (kept - 1))), kept - 1, (guint)count, NAN};
 }
 
 Estimate estimate_weighted(const double *values, const double *weights, size_t count) {
@@ -36,7 +38,29 @@ Estimate estimate_weighted(const double *values, const double *weights, size_t c
     for (size_t i = 0; i < count; i++)
         squares += pow(weights[i] * (values[i] - mean), 2);
     double df = (double)count - 1;
-    return (Estimate){mean, count > 1 ? sqrt(squares * (double)count / df) / total : NAN, df, (guint)count};
+    return (Estimate){mean, count > 1 ? sqrt(squares * (double)count / df) / total : NAN, df, (guint)count,
+                      NAN};
+}
+
+static double median_of(double *values, size_t count) {
+    return quantile(values, sort_numbers(values, count), 0.5);
+}
+
+/* In some processes the placement of code slows one side's shortest kernels by a fifth. Such rounds are
+ * pulled in to a few deviations from the median (Huber, 1964). Returns how many were left alone. */
+static size_t pull_in(double *values, size_t count, double least_deviation) {
+    g_autofree double *distances = g_memdup2(values, count * sizeof *values);
+    double median = median_of(distances, count);
+    for (size_t i = 0; i < count; i++)
+        distances[i] = fabs(values[i] - median);
+    double reach = FARTHEST_DEVIATIONS *
+                   fmax(DEVIATION_PER_MEDIAN_DISTANCE * median_of(distances, count), least_deviation);
+    size_t inside = 0;
+    for (size_t i = 0; i < count; i++) {
+        inside += fabs(values[i] - median) <= reach;
+        values[i] = CLAMP(values[i], median - reach, median + reach);
+    }
+    return inside;
 }
 
 /* Each round weighs 1 / (its variance + the usual one), so that none can outweigh two usual rounds. The error
@@ -53,8 +77,12 @@ static Estimate by_variance(const Reading *readings, size_t count, double usual_
         total += weights[i];
         within += weights[i] * weights[i] * readings[i].variance;
     }
+    size_t inside = count >= ROUNDS_FOR_TRIMMING ? pull_in(values, count, sqrt(usual_variance)) : count;
     Estimate estimate = estimate_weighted(values, weights, count);
-    estimate.error = fmax(estimate.error, sqrt(within) / total);
+    estimate.error *= (double)count / (double)inside;
+    estimate.df = (double)inside - 1;
+    estimate.pairs_error = sqrt(within) / total;
+    estimate.error = fmax(estimate.error, estimate.pairs_error);
     return estimate;
 }
 

@@ -8,9 +8,11 @@
 typedef struct {
     double value, error, df;
     guint rounds;
+    double pairs_error; /* what the error would be if only pairs varied, and not processes; NAN if unknown */
 } Estimate;
 
-/* Disturbed rounds count for less: by their own variance where they have one, else by trimming. */
+/* Disturbed rounds count for less: by their own variance and distance where they have a variance, else by
+ * trimming. */
 Estimate estimate_robustly(const Reading *readings, size_t count);
 /* The weighted mean of numbers, with its error from their spread. */
 Estimate estimate_weighted(const double *values, const double *weights, size_t count);

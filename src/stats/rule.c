@@ -51,10 +51,6 @@ static Decision undecided(Estimate estimate, Need need, gboolean long_blocks) {
         .verdict = VERDICT_UNSURE, .estimate = estimate, .need = need, .long_blocks = long_blocks};
 }
 
-static double notable_for(double threshold) {
-    return fmax(threshold, NOTABLE_AVERAGE);
-}
-
 /* The high cap counts only where it clearly shows more, since every preemption disturbs it. */
 static Cap telling_cap(const View *view, double notable) {
     Estimate more = view->averages[CAP_HIGH];
@@ -66,7 +62,8 @@ static Cap telling_cap(const View *view, double notable) {
 /* A row as judge() sees it. */
 typedef struct {
     Estimate typical, average;
-    double threshold, notable;
+    double threshold, average_threshold, notable;
+    Cap cap; /* of the average */
     guint pairs, table_rows;
 } Standing;
 
@@ -77,7 +74,7 @@ static Need need_for_tail(const Standing *row, double excess) {
     double error = sqrt(row->average.error * row->average.error + row->notable / row->pairs);
     if (excess + RULED_OUT_ERRORS * error < row->notable || row->average.error >= row->notable)
         return NEED_NOTHING;
-    return excess > row->threshold ? NEED_PAIRS : NEED_SPARE_TIME;
+    return excess > row->average_threshold ? NEED_PAIRS : NEED_SPARE_TIME;
 }
 
 /* Whether the means are so far from `expected` that no verdict should rest on the typical launch yet. Chance
@@ -85,7 +82,7 @@ static Need need_for_tail(const Standing *row, double excess) {
 static gboolean means_lean(const Standing *row, double expected) {
     Estimate excess = row->average;
     excess.value -= expected;
-    return stands_out(excess, fmax(row->threshold, LEANING_SHARE * row->notable),
+    return stands_out(excess, fmax(row->average_threshold, LEANING_SHARE * row->notable),
                       1.0 / MAX(row->table_rows, LEAST_LEANING_ROWS));
 }
 
@@ -105,9 +102,9 @@ static Decision judge_row(const Standing *row) {
     Estimate average = row->average;
     double threshold = row->threshold;
     gboolean agree = stands_out(typical, threshold, 0.1) && typical.value * average.value > 0;
-    if (!agree && has_changed(average, threshold, AVERAGE_ALPHA / row->table_rows))
+    if (!agree && has_changed(average, row->average_threshold, AVERAGE_ALPHA / row->table_rows))
         return decided(average, TRUE);
-    if (!agree && stands_out(average, threshold, 0.01))
+    if (!agree && stands_out(average, row->average_threshold, 0.01))
         return undecided(typical, NEED_OVERTIME, FALSE);
     if (has_changed(typical, threshold, TYPICAL_ALPHA / row->table_rows))
         return judge_change(row);
@@ -122,20 +119,29 @@ static Decision judge_row(const Standing *row) {
                       .need = MAX(need_for_tail(row, fabs(average.value)), for_margin)};
 }
 
-static Decision judge(const View *view, double threshold, guint table_rows) {
-    double notable = notable_for(threshold);
-    Standing row = {view->typical, view->averages[telling_cap(view, notable)],
-                    threshold,     notable,
-                    view->pairs,   table_rows};
+static Standing standing_of(const View *view, const Rule *rule) {
+    Standing row = {.typical = view->typical,
+                    .threshold = log1p(rule->threshold_pct / 100),
+                    .pairs = view->pairs,
+                    .table_rows = MAX(rule->table_rows, 1)};
+    row.average_threshold = fmax(row.threshold, rule->least_average);
+    row.notable = fmax(row.average_threshold, NOTABLE_AVERAGE);
+    row.cap = telling_cap(view, row.notable);
+    row.average = view->averages[row.cap];
+    return row;
+}
+
+static Decision judge(const View *view, const Rule *rule) {
+    Standing row = standing_of(view, rule);
     Decision decision = judge_row(&row);
     decision.many_pairs = decision.need != NEED_NOTHING &&
                           need_for_tail(&row, fabs(row.average.value - row.typical.value)) != NEED_NOTHING;
+    decision.short_visit = row.typical.error > 2 * row.typical.pairs_error;
     return decision;
 }
 
 static Decision decide_by_rounds(const Rule *rule, const Evidence *rounds, size_t count) {
     double threshold = log1p(rule->threshold_pct / 100);
-    guint table_rows = MAX(rule->table_rows, 1);
     View all = evidence_view(rounds, count, FALSE);
     View settled = evidence_view(rounds, count, TRUE);
     gboolean has_settled = settled.typical.rounds >= CONFIRMING_ROUNDS;
@@ -146,18 +152,17 @@ static Decision decide_by_rounds(const Rule *rule, const Evidence *rounds, size_
     gap.error = hypot(gap.error, all.typical.error);
     if (rule->settled_only ||
         (has_settled && (stands_out(shift, threshold / 4, 0.01) || stands_out(gap, threshold / 4, 0.01)))) {
-        Decision decision = has_settled ? judge(&settled, threshold, table_rows)
-                                        : undecided(settled.typical, NEED_ROUNDS, TRUE);
+        Decision decision =
+            has_settled ? judge(&settled, rule) : undecided(settled.typical, NEED_ROUNDS, TRUE);
         decision.long_blocks = TRUE;
         return decision;
     }
-    Decision decision = judge(&all, threshold, table_rows);
+    Decision decision = judge(&all, rule);
     gboolean is_change = decision.verdict == VERDICT_FASTER || decision.verdict == VERDICT_SLOWER;
     gboolean looks_changed = stands_out(all.typical, threshold, 0.1) ||
                              (count == 1 && fabs(all.typical.value) > PLAIN_THRESHOLDS * threshold);
     if ((is_change || looks_changed) &&
-        !confirms(decision.by_average ? settled.averages[telling_cap(&all, notable_for(threshold))]
-                                      : settled.typical,
+        !confirms(decision.by_average ? settled.averages[standing_of(&all, rule).cap] : settled.typical,
                   decision.estimate, threshold))
         return undecided(all.typical, is_change ? NEED_OVERTIME : MAX(decision.need, NEED_ROUNDS), TRUE);
     decision.long_blocks = !has_settled && (is_change || looks_changed);

@@ -7,6 +7,7 @@
 typedef struct {
     double threshold_pct;
     guint table_rows;      /* they share one chance in a hundred of a false alarm */
+    double least_average;  /* a log ratio of the means below this is the work of placement */
     gboolean settled_only; /* the sides are known to disturb each other */
 } Rule;
 
@@ -24,8 +25,10 @@ typedef struct {
     Estimate estimate;   /* the one that the verdict rests on */
     gboolean by_average; /* only the mean times changed */
     Need need;
-    gboolean long_blocks; /* the next round should have them */
-    gboolean many_pairs;  /* and these, to see whether some launches only have changed */
+    /* What suits the next round: */
+    gboolean long_blocks;
+    gboolean many_pairs;  /* to see whether some launches only have changed */
+    gboolean short_visit; /* processes differ far more than pairs do, so only more of them help */
 } Decision;
 
 Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count);

@@ -9,6 +9,7 @@ typedef struct {
     double slowdown;     /* the head takes 1 + this times as long */
     double noise;        /* the deviation of a sample's logarithm */
     double round_noise;  /* and of the ratio's, from round to round */
+    double odd_rounds;   /* the share of rounds in which placement slows the head by a fifth */
     double outliers;     /* the share of samples that something preempts */
     double slow_share;   /* the share of the head's launches that take twice as long */
     guint slow_every;    /* or which of them do, counted from the start of a visit */
