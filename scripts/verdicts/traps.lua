@@ -20,7 +20,7 @@ end
 spinning("a tenth of short launches twice as slow", 1024, 400, 800, 10)
 spinning("a tenth of long launches twice as slow", 12288, 400, 800, 10)
 spinning("a hundred times slower", 1024, 400, 40000, 1)
-spinning("a launch of seconds, a tenth slower", 1024, 2000000, 2200000, 1)
+spinning("a launch of seconds, a tenth slower", 1024, 6000000, 6600000, 1)
 
 benchmark {
   name = "non-temporal stores",
