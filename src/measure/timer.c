@@ -19,9 +19,22 @@ static guint64 common_divisor(guint64 a, guint64 b) {
     return a;
 }
 
+static gboolean lags(Stamps from, Stamps to) {
+    return to.start_ns > from.start_ns &&
+           (double)(to.start_ns - from.start_ns) <
+               LEAST_DEVICE_SHARE * (double)(to.host_start_ns - from.host_end_ns);
+}
+
+static gint64 wall_ns(Stamps stamps) {
+    return stamps.host_end_ns - stamps.host_start_ns;
+}
+
 double stamp_watch_add(StampWatch *watch, Stamps stamps) {
     if (watch->count++ == 0)
-        watch->first = watch->last = stamps;
+        watch->first = watch->last = watch->anchor = stamps;
+    watch->lagging += lags(watch->anchor, stamps) != FALSE;
+    if (2 * wall_ns(stamps) < wall_ns(watch->anchor))
+        watch->anchor = stamps;
     /* The queue is in order. */
     gboolean goes_back = stamps.start_ns < watch->last.start_ns;
     guint64 span_ns = stamps.end_ns - stamps.start_ns;
@@ -32,7 +45,7 @@ double stamp_watch_add(StampWatch *watch, Stamps stamps) {
     watch->last = stamps;
     /* The launch lies inside our own timing; the margin is for clocks that run at slightly different rates.
      */
-    double longest_ns = 1.1 * (double)(stamps.host_end_ns - stamps.host_start_ns) + watch->stated_ns;
+    double longest_ns = 1.1 * (double)wall_ns(stamps) + watch->stated_ns;
     return goes_back || (double)span_ns > longest_ns ? NAN : (double)span_ns;
 }
 
@@ -42,11 +55,10 @@ Timer stamp_watch_timer(const StampWatch *watch) {
         return timer;
     timer.tick_ns = (double)watch->tick_ns;
     double device_ns = (double)(watch->last.start_ns - watch->first.start_ns);
-    double least_ns = (double)(watch->last.host_start_ns - watch->first.host_end_ns);
     double most_ns = (double)(watch->last.host_end_ns - watch->first.host_start_ns) + timer.stated_ns;
-    timer.is_off_rate =
-        !watch->went_back && device_ns > 0 &&
-        (device_ns < LEAST_DEVICE_SHARE * least_ns || LEAST_DEVICE_SHARE * device_ns > most_ns);
+    timer.is_off_rate = !watch->went_back && device_ns > 0 &&
+                        (lags(watch->first, watch->last) || 2 * watch->lagging > watch->count ||
+                         LEAST_DEVICE_SHARE * device_ns > most_ns);
     return timer;
 }
 

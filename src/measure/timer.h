@@ -21,6 +21,8 @@ typedef struct {
     double stated_ns;
     guint count;
     Stamps first, last;
+    Stamps anchor; /* an early sample that was not delayed, so that our clock brackets it closely */
+    guint lagging; /* samples at which the device's clock had fallen far behind ours since the anchor */
     guint64 tick_ns;
     gboolean went_back;
 } StampWatch;
