@@ -145,6 +145,8 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/check/drivers/stamps-backwards", "stamps-backwards", test_useless_timestamps);
     g_test_add_data_func("/check/drivers/stamps-large", "stamps-large", test_useless_timestamps);
     g_test_add_data_func("/check/drivers/stamps-small", "stamps-small", test_useless_timestamps);
+    g_test_add_data_func("/check/drivers/gpu-stamps-large", "gpu,stamps-large", test_useless_timestamps);
+    g_test_add_data_func("/check/drivers/gpu-stamps-small", "gpu,stamps-small", test_useless_timestamps);
     g_test_add_func("/check/drivers/one-side-without-stamps", test_one_side_without_timestamps);
     g_test_add_data_func("/check/drivers/some-zero", "stamps-zero,sometimes", test_some_useless_timestamps);
     g_test_add_data_func("/check/drivers/some-small", "stamps-small,sometimes", test_some_useless_timestamps);

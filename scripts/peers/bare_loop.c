@@ -12,6 +12,17 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+/* A GPU is left busy with the first launch, or the second one's time would include some of the host's. */
+static double second_launch_ns(const Rig *rig, cl_kernel kernel, size_t count, size_t group) {
+    cl_device_type type = 0;
+    clGetDeviceInfo(rig->device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    if (type & CL_DEVICE_TYPE_CPU)
+        rig_launch(rig, kernel, count, group);
+    else
+        rig_enqueue(rig, kernel, count, group, NULL);
+    return rig_launch(rig, kernel, count, group).device_ns;
+}
+
 int main(int argc, char **argv) {
     if (argc != 7 && argc != 8)
         return 2;
@@ -35,12 +46,11 @@ int main(int argc, char **argv) {
             samples[taken] = rig_launch(&rig, kernels[0], count, group).wall_ns;
             continue;
         }
-        /* Each build is launched twice and timed the second time; which goes first follows the Thue-Morse
-         * sequence. */
+        /* Which build goes first follows the Thue-Morse sequence. */
         double device_ns[2];
-        for (int i = 0; i < 4; i++) {
-            int build = (i / 2 + __builtin_parityl(taken)) % 2;
-            device_ns[build] = rig_launch(&rig, kernels[build], count, group).device_ns;
+        for (int i = 0; i < 2; i++) {
+            int build = (i + __builtin_parityl(taken)) % 2;
+            device_ns[build] = second_launch_ns(&rig, kernels[build], count, group);
         }
         samples[taken] = device_ns[0] / device_ns[1];
     }

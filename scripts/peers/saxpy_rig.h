@@ -85,12 +85,17 @@ typedef struct {
 } Timing;
 
 /* `group` is 0 where the runtime picks. */
-static inline Timing rig_launch(const Rig *rig, cl_kernel kernel, size_t count, size_t group) {
+static inline void rig_enqueue(const Rig *rig, cl_kernel kernel, size_t count, size_t group,
+                               cl_event *event) {
     size_t items = group ? (count + group - 1) / group * group : count;
+    must(clEnqueueNDRangeKernel(rig->queue, kernel, 1, NULL, &items, group ? &group : NULL, 0, NULL, event),
+         "launching");
+}
+
+static inline Timing rig_launch(const Rig *rig, cl_kernel kernel, size_t count, size_t group) {
     cl_event event = NULL;
     double start_ns = now_ns();
-    must(clEnqueueNDRangeKernel(rig->queue, kernel, 1, NULL, &items, group ? &group : NULL, 0, NULL, &event),
-         "launching");
+    rig_enqueue(rig, kernel, count, group, &event);
     clFinish(rig->queue);
     double wall_ns = now_ns() - start_ns;
     cl_ulong start = 0;

@@ -22,6 +22,19 @@ spinning("a tenth of long launches twice as slow", 12288, 400, 800, 10)
 spinning("a hundred times slower", 1024, 400, 40000, 1)
 spinning("a launch of seconds, a tenth slower", 1024, 6000000, 6600000, 1)
 
+-- On a GPU even the head's first launch is over before the host has enqueued the second.
+benchmark {
+  name = "the first of two tiny launches twice as slow",
+  case = function()
+    local die = scratch("die", UInt32, 1)
+    local z = output("z", UInt32, 32)
+    launch(trap("roll"), { range = 1, timed = false }, die)
+    launch(trap("spin"), { range = 32, workgroup = 32 }, z, die, 100, 200, 1)
+    launch(trap("roll"), { range = 1 }, die)
+    expect(z, function() return 1 end)
+  end,
+}
+
 benchmark {
   name = "non-temporal stores",
   case = function()

@@ -4,8 +4,15 @@
 
 #include "measure/stock.h"
 #include "opencl/chore.h"
+#include "opencl/lead_in.h"
 #include "support/clock.h"
+#include "support/random.h"
 #include "worker/beacon.h"
+
+/* Where a step takes this long on average, the host's part in the device's time is not worth a second run. */
+static const double LED_STEP_NS = 5e5;
+/* A lead-in lasts twice what the host needs at best to enqueue the timed steps, and this much more. */
+static const double LEAD_MARGIN_NS = 15e3;
 
 typedef struct {
     const Plan *plan;
@@ -13,6 +20,7 @@ typedef struct {
     Supplies supplies;
     guint first_timed, last_timed; /* steps, both launches */
     gboolean has_prologue;
+    double enqueue_ns; /* the least that the host has taken to enqueue the timed steps */
 } Script;
 
 struct Sampler {
@@ -21,11 +29,15 @@ struct Sampler {
     Memory *ballast;
     Script scripts[SIDE_COUNT];
     StampWatch watch;
+    gboolean may_lead; /* not on a CPU, where a lead-in would take a core from the host */
+    gboolean is_led;   /* on both sides or on neither, since a lead-in shortens the device's time */
+    LeadIn *lead_in;
 };
 
 static gboolean script_init(Script *script, Sampler *sampler, const Subject *subject, Side first,
                             GError **error) {
     const Plan *plan = script->plan = subject->plan;
+    script->enqueue_ns = INFINITY;
     beacon()->side = subject->side;
     script->calls =
         subject_calls(subject, &(Variant){.copy = subject->side != first, .from_stash = TRUE}, error);
@@ -49,6 +61,7 @@ Sampler *sampler_new(const SamplerSetup *setup, GError **error) {
     sampler->device = setup->subjects[SIDE_HEAD].device;
     sampler->stock = stock_new(sampler->device, setup->same_suite);
     sampler->ballast = setup->ballast;
+    sampler->may_lead = !device_is_cpu(sampler->device);
     sampler->watch.stated_ns = (double)device_limit(sampler->device, "timer_resolution_ns");
     for (guint i = 0; i < SIDE_COUNT; i++) {
         const Subject *subject = &setup->subjects[(setup->first + i) % SIDE_COUNT];
@@ -64,6 +77,7 @@ void sampler_free(Sampler *sampler) {
         g_clear_pointer(&sampler->scripts[side].calls, g_ptr_array_unref);
         supplies_clear(&sampler->scripts[side].supplies);
     }
+    g_clear_pointer(&sampler->lead_in, lead_in_free);
     stock_free(sampler->stock);
     g_free(sampler);
 }
@@ -94,15 +108,27 @@ static gboolean run_prologue(Sampler *sampler, const Script *script, GError **er
 }
 
 Timer sampler_timer(const Sampler *sampler) {
-    return stamp_watch_timer(&sampler->watch);
+    Timer timer = stamp_watch_timer(&sampler->watch);
+    timer.is_led = sampler->is_led;
+    return timer;
 }
 
-static gboolean take_one(Sampler *sampler, const Script *script, Sample *sample, GError **error) {
+/* The wall time of a script that is quick enough for a lead-in. */
+static double led_limit_ns(const Script *script) {
+    return LED_STEP_NS * (script->last_timed - script->first_timed + 1);
+}
+
+static gboolean enqueue_lead_in(Sampler *sampler, const Script *script, GError **error) {
+    return lead_in_enqueue(sampler->lead_in,
+                           fmin(2 * script->enqueue_ns + LEAD_MARGIN_NS, led_limit_ns(script)), error);
+}
+
+static gboolean run_once(Sampler *sampler, Script *script, gboolean led, Sample *sample, GError **error) {
     if (script->has_prologue && !run_prologue(sampler, script, error))
         return FALSE;
     cl_event first = NULL;
     cl_event last = NULL;
-    gboolean ok = TRUE;
+    gboolean ok = !led || enqueue_lead_in(sampler, script, error);
     gint64 start_ns = clock_now_ns();
     for (guint i = script->first_timed; ok && i <= script->last_timed; i++)
         ok = enqueue_step(sampler, script, i,
@@ -110,6 +136,7 @@ static gboolean take_one(Sampler *sampler, const Script *script, Sample *sample,
                           : i == script->last_timed ? &last
                                                     : NULL,
                           error);
+    script->enqueue_ns = fmin(script->enqueue_ns, (double)(clock_now_ns() - start_ns));
     ok = ok && device_finish(sampler->device, error);
     gint64 end_ns = clock_now_ns();
     if (!ok) {
@@ -124,9 +151,34 @@ static gboolean take_one(Sampler *sampler, const Script *script, Sample *sample,
     return TRUE;
 }
 
+/* A lead-in is no part of the wall time, so each metric gets a run of its own. Their order is random, or
+ * launches that are slow at a fixed period could always fall to one of them. */
+static gboolean take_led(Sampler *sampler, Script *script, Sample *sample, GError **error) {
+    if (!sampler->lead_in && !(sampler->lead_in = lead_in_new(sampler->device, error)))
+        return FALSE;
+    guint64 first = random_at((guint64)sampler->watch.first.host_start_ns, sampler->watch.count);
+    for (guint i = 0; i < METRIC_COUNT; i++) {
+        Metric metric = (Metric)((first + i) % METRIC_COUNT);
+        Sample run;
+        if (!run_once(sampler, script, metric == METRIC_DEVICE, &run, error))
+            return FALSE;
+        sample->ns[metric] = run.ns[metric];
+    }
+    return TRUE;
+}
+
+static gboolean take_one(Sampler *sampler, Script *script, Sample *sample, GError **error) {
+    if (sampler->is_led)
+        return take_led(sampler, script, sample, error);
+    if (!run_once(sampler, script, FALSE, sample, error))
+        return FALSE;
+    sampler->is_led = sampler->may_lead && sample->ns[METRIC_WALL] < led_limit_ns(script);
+    return TRUE;
+}
+
 static gboolean take(void *state, Side side, guint count, Sample *samples, GError **error) {
     Sampler *sampler = state;
-    const Script *script = &sampler->scripts[side];
+    Script *script = &sampler->scripts[side];
     beacon()->side = side;
     beacon_renew(clock_now_ns(), script->plan->steps->len);
     gboolean ok = TRUE;

@@ -75,8 +75,9 @@ gboolean timer_is_off_scale(Timer timer, const Round *round, Side side) {
         small += g_array_index(device, double, i) + timer.tick_ns < LEAST_DEVICE_SHARE * quickest_wall_ns;
     }
     /* Of times that are far too long, the few that pass are those whose launch was also delayed. */
-    return timer.stated_ns > 0 && (timer.is_off_rate || 4 * dropped > 3 * device->len ||
-                                   (quickest_wall_ns > OVERHEAD_LIMIT_NS && 2 * small > device->len));
+    return timer.stated_ns > 0 &&
+           (timer.is_off_rate || 4 * dropped > 3 * device->len ||
+            (!timer.is_led && quickest_wall_ns > OVERHEAD_LIMIT_NS && 2 * small > device->len));
 }
 
 /* Runtimes overstate the step (NVIDIA says 1000 ns for 32) and understate it (PoCL says 1 ns for 10). */

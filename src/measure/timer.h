@@ -9,6 +9,7 @@ typedef struct {
     double tick_ns;       /* what all its stamps were multiples of */
     double stated_ns;     /* the resolution that the runtime claims */
     gboolean is_off_rate; /* it advanced by a small part, or a multiple, of what our own clock did */
+    gboolean is_led;      /* launches ran behind a lead-in, so they may be any small part of the wall time */
 } Timer;
 
 typedef struct {

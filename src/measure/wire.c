@@ -27,14 +27,15 @@ void wire_to_array(const json_t *json, GArray *array) {
 }
 
 json_t *wire_from_timer(Timer timer) {
-    return json_pack("{s:f, s:f, s:b}", "tick_ns", timer.tick_ns, "stated_ns", timer.stated_ns, "is_off_rate",
-                     timer.is_off_rate);
+    return json_pack("{s:f, s:f, s:b, s:b}", "tick_ns", timer.tick_ns, "stated_ns", timer.stated_ns,
+                     "is_off_rate", timer.is_off_rate, "is_led", timer.is_led);
 }
 
 void wire_to_timer(const json_t *json, Timer *timer) {
     timer->tick_ns = fmax(timer->tick_ns, json_get_number(json, "tick_ns"));
     timer->stated_ns = fmax(timer->stated_ns, json_get_number(json, "stated_ns"));
     timer->is_off_rate |= json_get_flag(json, "is_off_rate");
+    timer->is_led |= json_get_flag(json, "is_led");
 }
 
 json_t *wire_from_round(const Round *round) {

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <unistd.h>
 
-enum { SMALL_GROUP = 256, LARGE_BUFFER = 1 << 20, CLOCK_ERROR = 42, COARSE_STEP_NS = 1000 };
+enum { SMALL_GROUP = 256, LARGE_BUFFER = 1 << 20, CLOCK_ERROR = 42, COARSE_STEP_NS = 1000, ENQUEUE_US = 100 };
 
 static const cl_icd_dispatch *real;
 static cl_icd_dispatch altered;
@@ -79,6 +80,8 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
         return CL_INVALID_WORK_GROUP_SIZE;
     if (global[0] >= LARGE_BUFFER / sizeof(cl_int) && tells("no-memory-at-launch"))
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (tells("slow-enqueue"))
+        usleep(ENQUEUE_US);
     return real->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, group, waits, wait_list,
                                         event);
 }

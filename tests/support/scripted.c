@@ -68,7 +68,7 @@ static gboolean visit(void *state, Entry *entry, const VisitOrder *order, Round 
     machine->round_factor = exp(machine->row->round_noise * normal(machine));
     if (machine->row->odd_rounds > 0 && happens(machine, machine->row->odd_rounds))
         machine->round_factor *= 1.2;
-    *timer = (Timer){machine->row->hides_step ? 1 : machine->row->step_ns, 1, FALSE};
+    *timer = (Timer){.tick_ns = machine->row->hides_step ? 1 : machine->row->step_ns, .stated_ns = 1};
     return visit_case(&(SampleSource){take, now_ns, machine}, order, round, error);
 }
 

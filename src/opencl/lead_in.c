@@ -1,0 +1,80 @@
+#include "opencl/lead_in.h"
+
+#include <math.h>
+
+#include "opencl/call.h"
+#include "opencl/status.h"
+
+enum { PACING_STEPS = 1 << 14 };
+/* No device is quicker, whatever its stamps say. */
+static const double LEAST_STEP_NS = 1;
+/* Far below what makes a display's watchdog reset the GPU. */
+static const double LONGEST_NS = 5e7;
+
+static const Program LEAD_IN = {
+    .name = "clgauge's lead-in kernel",
+    .defines = "",
+    .folder = "/",
+    .options = "-cl-std=CL1.2",
+    .digest = "lead_in",
+    .source = "kernel void lead_in(global uint *sink, uint steps) {\n"
+              "    uint state = steps;\n"
+              "    for (uint i = 0; i < steps; i++)\n"
+              "        state = state * state + i;\n"
+              "    *sink = state;\n"
+              "}\n",
+};
+
+struct LeadIn {
+    Device *device;
+    cl_kernel kernel;
+    Memory *sink;
+    double step_ns;
+};
+
+static gboolean enqueue(LeadIn *lead_in, cl_uint steps, cl_event *event, GError **error) {
+    const size_t one = 1;
+    clSetKernelArg(lead_in->kernel, 1, sizeof steps, &steps);
+    return status_ok(
+        clEnqueueNDRangeKernel(lead_in->device->queue, lead_in->kernel, 1, NULL, &one, &one, 0, NULL, event),
+        LEAD_IN.name, error);
+}
+
+static gboolean learn_pace(LeadIn *lead_in, GError **error) {
+    cl_event event = NULL;
+    if (!enqueue(lead_in, PACING_STEPS, &event, error) || !device_finish(lead_in->device, error)) {
+        events_release(event, NULL);
+        return FALSE;
+    }
+    guint64 start_ns = 0;
+    guint64 end_ns = 0;
+    double took_ns = events_take_stamps(event, event, &start_ns, &end_ns) ? (double)(end_ns - start_ns) : 0;
+    lead_in->step_ns = fmax(took_ns / PACING_STEPS, LEAST_STEP_NS);
+    return TRUE;
+}
+
+LeadIn *lead_in_new(Device *device, GError **error) {
+    g_autoptr(LeadIn) lead_in = g_new0(LeadIn, 1);
+    lead_in->device = device;
+    Build *build = build_program(device, &LEAD_IN, &(Variant){.from_stash = TRUE}, error);
+    lead_in->sink = build ? memory_new(device, sizeof(cl_uint), error) : NULL;
+    if (!lead_in->sink)
+        return NULL;
+    build_stash(build);
+    cl_int status = CL_SUCCESS;
+    lead_in->kernel = clCreateKernel(build->handle, "lead_in", &status);
+    if (status == CL_SUCCESS)
+        status = clSetKernelArg(lead_in->kernel, 0, sizeof(cl_mem), (const void *)&lead_in->sink);
+    return status_ok(status, LEAD_IN.name, error) && learn_pace(lead_in, error) ? g_steal_pointer(&lead_in)
+                                                                                : NULL;
+}
+
+void lead_in_free(LeadIn *lead_in) {
+    g_clear_pointer(&lead_in->kernel, clReleaseKernel);
+    g_clear_pointer(&lead_in->sink, memory_free);
+    g_free(lead_in);
+}
+
+gboolean lead_in_enqueue(LeadIn *lead_in, double ns, GError **error) {
+    return enqueue(lead_in, (cl_uint)(fmin(ns, LONGEST_NS) / lead_in->step_ns), NULL, error);
+}

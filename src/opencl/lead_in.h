@@ -1,0 +1,16 @@
+/* A kernel that keeps one lane of a GPU busy while the host enqueues the launches that are to be timed.
+ * An idle GPU stamps START, and runs each launch, as the commands trickle in, so short launches measure the
+ * host. Behind a lead-in they run back to back. */
+#pragma once
+
+#include "opencl/device.h"
+
+typedef struct LeadIn LeadIn;
+
+/* Runs the kernel once, to learn its pace at the device's present clock. */
+LeadIn *lead_in_new(Device *device, GError **error);
+void lead_in_free(LeadIn *lead_in);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LeadIn, lead_in_free)
+
+/* Enqueues work of about `ns`, or of 50 ms if that is less. */
+gboolean lead_in_enqueue(LeadIn *lead_in, double ns, GError **error);

@@ -1,0 +1,78 @@
+/* Short launches on a device that calls itself a GPU, behind a host that is slow to enqueue them. */
+#include "support/lies.h"
+
+static const char KERNELS[] = "kernel void count(global uint *runs) { ++*runs; }\n"
+                              "kernel void work(global uint *y, global const uint *runs, uint period) {\n"
+                              "    uint state = 3;\n"
+                              "    int steps = *runs % period == PHASE ? STEPS : 4000;\n"
+                              "    for (int i = 0; i < steps; i++)\n"
+                              "        state *= state + 2;\n"
+                              "    *y = state & 1;\n"
+                              "}\n";
+
+/* `launches` of `work`, which in one run of `period` take the side's number of steps; then a tiny one. */
+static const char SUITE[] =
+    "local function row(name, launches, period, phase)\n"
+    "  benchmark { name = name, case = function()\n"
+    "    local defines = { STEPS = tonumber(read('steps')), PHASE = phase }\n"
+    "    local count = kernel('k.cl', 'count', { defines = defines })\n"
+    "    local work = kernel('k.cl', 'work', { defines = defines })\n"
+    "    local runs, spare, y = scratch('runs', UInt32, 1), scratch('spare', UInt32, 1), output('y', UInt32, "
+    "1)\n"
+    "    launch(count, { range = 1, timed = false }, runs)\n"
+    "    for _ = 1, launches do launch(work, { range = 1 }, y, runs, period) end\n"
+    "    launch(count, { range = 1 }, spare)\n"
+    "    expect(y, function() return 1 end)\n"
+    "  end }\n"
+    "end\n"
+    "row('chain', 4, 1, 0)\n"
+    "row('even', 1, 4, 0)\n"
+    "row('odd', 1, 4, 1)\n"
+    "benchmark { name = 'tiny', case = function()\n"
+    "  local runs = inout('runs', UInt32, 1, function() return 0 end)\n"
+    "  for _ = 1, 12 do\n"
+    "    launch(kernel('k.cl', 'count', { defines = { STEPS = 0, PHASE = 0 } }), { range = 1 }, runs)\n"
+    "  end\n"
+    "  expect(runs, function() return 12 end)\n"
+    "end }\n";
+
+static Sandbox *sandbox_with_sides(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "base/bench/k.cl", KERNELS);
+    sandbox_write(box, "base/bench/s.lua", SUITE);
+    sandbox_write(box, "base/bench/steps", "4000");
+    sandbox_expect(box, 0, "cp -r base head && echo 60000 >head/bench/steps");
+    return sandbox_lie(box, "gpu,slow-enqueue") ? g_steal_pointer(&box) : NULL;
+}
+
+/* Even the head's launch is over before the next one arrives. */
+static void test_slowdown_between_enqueues(gconstpointer name) {
+    g_autoptr(Sandbox) box = sandbox_with_sides();
+    if (!box)
+        return;
+    sandbox_expect(box, 1, "clgauge compare ./base ./head --filter %s --format json", (const char *)name);
+    const json_t *row = sandbox_row(box, name);
+    g_assert_cmpstr(json_get_text(row, "verdict"), ==, "slower");
+    g_assert_cmpfloat(json_get_number(row, "ratio"), <, 0.8);
+}
+
+static void test_host_counts_in_wall_only(void) {
+    g_autoptr(Sandbox) box = sandbox_with_sides();
+    if (!box)
+        return;
+    sandbox_expect(box, 0, "cd base && clgauge run --filter tiny --format json");
+    const json_t *row = sandbox_row(box, "tiny");
+    double device_ns = json_get_number(row, "median_ns");
+    g_assert_cmpint(json_get_integer(row, "dropped"), ==, 0);
+    sandbox_expect(box, 0, "cd base && clgauge report --metric wall --format json");
+    g_assert_cmpfloat(json_get_number(sandbox_row(box, "tiny"), "median_ns"), >, 4 * device_ns);
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_data_func("/lead-in/chain", "chain", test_slowdown_between_enqueues);
+    g_test_add_data_func("/lead-in/even-runs", "even", test_slowdown_between_enqueues);
+    g_test_add_data_func("/lead-in/odd-runs", "odd", test_slowdown_between_enqueues);
+    g_test_add_func("/lead-in/host-counts-in-wall-only", test_host_counts_in_wall_only);
+    return g_test_run();
+}
