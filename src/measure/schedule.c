@@ -25,8 +25,8 @@ static const double OVERTIME_S = 2;
 enum { MANY_PAIRS = 20 };
 static const double MANY_PAIRS_S = 4;
 
-/* A GPU's process takes ten times as long to start as PoCL's. There rounds are stretched, or starting would
- * be most of the time: by one for each unit of start-up after the first. */
+/* A GPU's process takes ten times as long to start as PoCL's. There the rounds after the first ones are
+ * stretched, or starting would be most of the time: by one for each unit of start-up after the first. */
 static const double START_UP_UNIT_S = 0.035;
 static const double MAX_STRETCH = 6;
 
@@ -90,7 +90,8 @@ static gboolean is_due(const Progression *at, const Entry *entry) {
 static double visit_seconds(const Progression *at, guint due) {
     const Schedule *schedule = at->schedule;
     double later = MAX(at->number, FIRST_ROUNDS) - FIRST_ROUNDS;
-    double seconds = fmin(at->stretch * FIRST_VISIT_S * (1 + later / 4), LONGEST_VISIT_S);
+    double stretch = at->number < FIRST_ROUNDS ? 1 : at->stretch;
+    double seconds = fmin(stretch * FIRST_VISIT_S * (1 + later / 4), LONGEST_VISIT_S);
     seconds = fmax(seconds, fmax(SHORTEST_ROUND_S, at->start_up_s) / due);
     double affordable_s =
         FIRST_SHARE * fmax(schedule->budget.seconds / FIRST_ROUNDS - at->start_up_s, 0) / due;
