@@ -14,12 +14,12 @@ typedef struct {
 } Walk;
 
 /* A restart is an own run of a case whose results are not its base's. */
-typedef enum { NEED_NOTHING, NEED_CHECK, NEED_PAIR, NEED_OWN_RUN, NEED_RESTART } Need;
+typedef enum { JOB_NOTHING, JOB_CHECK, JOB_PAIR, JOB_OWN_RUN, JOB_RESTART } Job;
 
 /* A unit to measure at this commit. */
 typedef struct {
     const char *name;
-    Need need;
+    Job job;
     int base; /* NO_BASE but for a pair */
 } Task;
 
@@ -43,25 +43,25 @@ static void repeat_link(const Walk *walk, RowState *row) {
 }
 
 /* Links the unit's row without measuring where that can be done. */
-static gboolean assess(const Walk *walk, RowState *row, Need *need, GError **error) {
-    *need = NEED_OWN_RUN;
+static gboolean assess(const Walk *walk, RowState *row, Job *job, GError **error) {
+    *job = JOB_OWN_RUN;
     g_autoptr(Survey) good = row->good == NO_BASE ? NULL : survey_at(walk, row->good, error);
     if (row->good != NO_BASE && !good)
         return FALSE;
     if (good && survey_same_outcome(good, walk->survey, row->name)) {
         roster_add_unchanged(walk->roster, row);
-        *need = NEED_NOTHING;
+        *job = JOB_NOTHING;
         return TRUE;
     }
     const Unit *before = good ? survey_find(good, row->name) : NULL;
     if (before && !before->problem)
-        *need = survey_same_work(good, walk->survey, row->name) ? NEED_CHECK : NEED_PAIR;
+        *job = survey_same_work(good, walk->survey, row->name) ? JOB_CHECK : JOB_PAIR;
     if (row->last == row->good || !is_open(walk, row))
         return TRUE;
     g_autoptr(Survey) broken = survey_at(walk, row->last, error);
     if (broken && survey_same_outcome(broken, walk->survey, row->name)) {
         repeat_link(walk, row);
-        *need = NEED_NOTHING;
+        *job = JOB_NOTHING;
     }
     return broken != NULL;
 }
@@ -73,13 +73,13 @@ static gboolean list_tasks(const Walk *walk, GArray *tasks, GError **error) {
         /* A row is also stored as removed by tracking with other suites. */
         if (!row || (row->last == walk->position && row->verdict != VERDICT_REMOVED))
             continue;
-        Need need = NEED_NOTHING;
+        Job job = JOB_NOTHING;
         if (unit->problem)
             roster_add_untimed(walk->roster, row, VERDICT_FAILED, unit->problem);
-        else if (!assess(walk, row, &need, error))
+        else if (!assess(walk, row, &job, error))
             return FALSE;
-        Task task = {unit->name, need, need == NEED_PAIR ? row->good : NO_BASE};
-        if (need != NEED_NOTHING)
+        Task task = {unit->name, job, job == JOB_PAIR ? row->good : NO_BASE};
+        if (job != JOB_NOTHING)
             g_array_append_val(tasks, task);
     }
     return TRUE;
@@ -90,7 +90,7 @@ static GPtrArray *take_batch(GArray *tasks, Task first) {
     GPtrArray *names = g_ptr_array_new();
     for (guint i = tasks->len; i-- > 0;) {
         const Task *task = &g_array_index(tasks, Task, i);
-        if (task->need != first.need || task->base != first.base)
+        if (task->job != first.job || task->base != first.base)
             continue;
         g_ptr_array_add(names, (gpointer)task->name);
         g_array_remove_index(tasks, i);
@@ -101,7 +101,7 @@ static GPtrArray *take_batch(GArray *tasks, Task first) {
 
 static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
     Task first = g_array_index(tasks, Task, 0);
-    Rigour rigour = first.need == NEED_CHECK ? PAIR_NEVER : PAIR_CONFIRMED;
+    Rigour rigour = first.job == JOB_CHECK ? PAIR_NEVER : PAIR_CONFIRMED;
     g_autoptr(GPtrArray) names = take_batch(tasks, first);
     g_autoptr(Survey) base = first.base == NO_BASE ? NULL : survey_at(walk, first.base, error);
     g_autoptr(Survey) head = base || first.base == NO_BASE ? survey_at(walk, walk->position, error) : NULL;
@@ -113,13 +113,13 @@ static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
     for (guint i = outcomes->len; i-- > 0;) {
         Outcome *outcome = outcomes->pdata[i];
         const Unit *unit = survey_find(walk->survey, outcome->name);
-        if (first.need == NEED_RESTART && outcome->kind == LINK_START)
+        if (first.job == JOB_RESTART && outcome->kind == LINK_START)
             outcome->note = g_strdup("its results changed");
         if (!base || !unit || !outcome->needs_own_run) {
             roster_add(walk->roster, outcome);
             continue;
         }
-        Task again = {unit->name, outcome->has_other_results ? NEED_RESTART : NEED_OWN_RUN, NO_BASE};
+        Task again = {unit->name, outcome->has_other_results ? JOB_RESTART : JOB_OWN_RUN, NO_BASE};
         g_array_append_val(tasks, again);
         g_ptr_array_remove_index(outcomes, i);
     }

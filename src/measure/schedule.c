@@ -131,7 +131,7 @@ static gboolean visit(const Progression *at, Entry *entry, double seconds, GErro
     guint64 seed = random_at(random_at(~schedule->seed, at->number), (guint64)(entry - schedule->entries));
     VisitOrder order = {{entry->sides[SIDE_BASE], entry->sides[SIDE_HEAD]},
                         seconds_for(at, entry, seconds),
-                        series_wants_long_blocks(entry->series, schedule->metric),
+                        series_decision(entry->series, schedule->metric)->long_blocks,
                         (guint32)seed};
     g_autoptr(Round) round = round_new(at->number);
     Timer timer = {0};

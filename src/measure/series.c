@@ -41,6 +41,8 @@ void series_free(Series *series) {
 
 void series_use_settled_only(Series *series) {
     series->rule.settled_only = TRUE;
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        series->decisions[metric].long_blocks = TRUE;
 }
 
 static double *numbers(const GArray *array) {
@@ -121,10 +123,6 @@ static gboolean is_too_coarse(const Series *series, Metric metric) {
 Need series_need(const Series *series, Metric metric) {
     const Decision *decision = &series->decisions[metric];
     return isnan(decision->estimate.value) || is_too_coarse(series, metric) ? NEED_NOTHING : decision->need;
-}
-
-gboolean series_wants_long_blocks(const Series *series, Metric metric) {
-    return series->rule.settled_only || series->decisions[metric].long_blocks;
 }
 
 const Decision *series_decision(const Series *series, Metric metric) {

@@ -15,7 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, series_free)
 void series_add(Series *series, Round *round, Timer timer);
 
 Need series_need(const Series *series, Metric metric);
-gboolean series_wants_long_blocks(const Series *series, Metric metric);
 /* The rule's last, for what it says of the next round. */
 const Decision *series_decision(const Series *series, Metric metric);
 

@@ -16,7 +16,7 @@ typedef struct {
     GPtrArray *cases;                /* Case */
     GPtrArray *programs[SIDE_COUNT]; /* Program */
     json_t *places[SIDE_COUNT];      /* where a worker finds each of them */
-    json_t *launches;                /* the names of the cases that a cold load also launches */
+    json_t *launches;                /* the names of the cases that a load also launches; only cold ones do */
     Check *failure;                  /* what went wrong on a side, or NULL */
 } Loading;
 
@@ -36,9 +36,9 @@ static void gather_programs(Loading *loading, Side side) {
     }
 }
 
-static json_t *request_for(const Loading *loading, Side side, gboolean cold) {
-    return json_pack("{s:s, s:i, s:O, s:o}", "op", "load", "side", side, "programs", loading->places[side],
-                     "cases", cold ? json_incref(loading->launches) : json_array());
+static json_t *request_for(const Loading *loading, Side side) {
+    return json_pack("{s:s, s:i, s:O, s:O}", "op", "load", "side", side, "programs", loading->places[side],
+                     "cases", loading->launches);
 }
 
 static char **with_empty_cache(const char *const *environment, const Scratch *cache) {
@@ -70,7 +70,7 @@ static json_t *load(Loading *loading, Side side, gboolean cold, gint64 *start_ns
     Setup setup = {.timeout_s = loading->setup->timeout_s};
     setup.sides[side] = loading->setup->sides[side];
     setup.sides[side].environment = (const char *const *)environment;
-    g_autoptr(json_t) request = request_for(loading, side, cold);
+    g_autoptr(json_t) request = request_for(loading, side);
     *start_ns = clock_now_ns();
     g_autoptr(Worker) worker = worker_start(&setup, side, error);
     if (!worker)

@@ -131,8 +131,7 @@ static Standing standing_of(const View *view, const Rule *rule) {
     return row;
 }
 
-static Decision judge(const View *view, const Rule *rule) {
-    Standing row = standing_of(view, rule);
+static Decision judge(Standing row) {
     Decision decision = judge_row(&row);
     decision.many_pairs = decision.need != NEED_NOTHING &&
                           need_for_tail(&row, fabs(row.average.value - row.typical.value)) != NEED_NOTHING;
@@ -153,17 +152,18 @@ static Decision decide_by_rounds(const Rule *rule, const Evidence *rounds, size_
     if (rule->settled_only ||
         (has_settled && (stands_out(shift, threshold / 4, 0.01) || stands_out(gap, threshold / 4, 0.01)))) {
         Decision decision =
-            has_settled ? judge(&settled, rule) : undecided(settled.typical, NEED_ROUNDS, TRUE);
+            has_settled ? judge(standing_of(&settled, rule)) : undecided(settled.typical, NEED_ROUNDS, TRUE);
         decision.long_blocks = TRUE;
         return decision;
     }
-    Decision decision = judge(&all, rule);
+    Standing row = standing_of(&all, rule);
+    Decision decision = judge(row);
     gboolean is_change = decision.verdict == VERDICT_FASTER || decision.verdict == VERDICT_SLOWER;
     gboolean looks_changed = stands_out(all.typical, threshold, 0.1) ||
                              (count == 1 && fabs(all.typical.value) > PLAIN_THRESHOLDS * threshold);
     if ((is_change || looks_changed) &&
-        !confirms(decision.by_average ? settled.averages[standing_of(&all, rule).cap] : settled.typical,
-                  decision.estimate, threshold))
+        !confirms(decision.by_average ? settled.averages[row.cap] : settled.typical, decision.estimate,
+                  threshold))
         return undecided(all.typical, is_change ? NEED_OVERTIME : MAX(decision.need, NEED_ROUNDS), TRUE);
     decision.long_blocks = !has_settled && (is_change || looks_changed);
     if (!has_settled && shift.rounds > CONFIRMING_ROUNDS && stands_out(shift, threshold / 4, 0.1)) {
