@@ -56,8 +56,10 @@ static json_t *ask(Visit *visit, Side owner, Side side, json_t *request, GError 
 }
 
 static gboolean take_remotely(void *state, Side side, guint count, Sample *samples, GError **error) {
-    g_autoptr(json_t) reply =
-        ask(state, side, side, json_pack("{s:s, s:i}", "op", "take", "count", count), error);
+    Visit *visit = state;
+    json_t *request =
+        json_pack("{s:s, s:i, s:b}", "op", "take", "count", count, "is_led", visit->timer->is_led);
+    g_autoptr(json_t) reply = ask(visit, side, side, request, error);
     if (!reply)
         return FALSE;
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Sample));

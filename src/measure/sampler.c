@@ -29,9 +29,9 @@ struct Sampler {
     Memory *ballast;
     Script scripts[SIDE_COUNT];
     StampWatch watch;
-    gboolean may_lead; /* not on a CPU, where a lead-in would take a core from the host */
-    gboolean is_led;   /* on both sides or on neither, since a lead-in shortens the device's time */
+    gboolean is_led;
     LeadIn *lead_in;
+    guint64 led_samples;
 };
 
 static gboolean script_init(Script *script, Sampler *sampler, const Subject *subject, Side first,
@@ -61,7 +61,6 @@ Sampler *sampler_new(const SamplerSetup *setup, GError **error) {
     sampler->device = setup->subjects[SIDE_HEAD].device;
     sampler->stock = stock_new(sampler->device, setup->same_suite);
     sampler->ballast = setup->ballast;
-    sampler->may_lead = !device_is_cpu(sampler->device);
     sampler->watch.stated_ns = (double)device_limit(sampler->device, "timer_resolution_ns");
     for (guint i = 0; i < SIDE_COUNT; i++) {
         const Subject *subject = &setup->subjects[(setup->first + i) % SIDE_COUNT];
@@ -107,6 +106,10 @@ static gboolean run_prologue(Sampler *sampler, const Script *script, GError **er
     return device_finish(sampler->device, error);
 }
 
+void sampler_lead(Sampler *sampler) {
+    sampler->is_led = lead_in_suits(sampler->device);
+}
+
 Timer sampler_timer(const Sampler *sampler) {
     Timer timer = stamp_watch_timer(&sampler->watch);
     timer.is_led = sampler->is_led;
@@ -118,6 +121,7 @@ static double led_limit_ns(const Script *script) {
     return LED_STEP_NS * (script->last_timed - script->first_timed + 1);
 }
 
+/* The limit stands in while the host's time is unknown, or is only that of a first launch. */
 static gboolean enqueue_lead_in(Sampler *sampler, const Script *script, GError **error) {
     return lead_in_enqueue(sampler->lead_in,
                            fmin(2 * script->enqueue_ns + LEAD_MARGIN_NS, led_limit_ns(script)), error);
@@ -156,7 +160,7 @@ static gboolean run_once(Sampler *sampler, Script *script, gboolean led, Sample 
 static gboolean take_led(Sampler *sampler, Script *script, Sample *sample, GError **error) {
     if (!sampler->lead_in && !(sampler->lead_in = lead_in_new(sampler->device, error)))
         return FALSE;
-    guint64 first = random_at((guint64)sampler->watch.first.host_start_ns, sampler->watch.count);
+    guint64 first = random_at(0, sampler->led_samples++);
     for (guint i = 0; i < METRIC_COUNT; i++) {
         Metric metric = (Metric)((first + i) % METRIC_COUNT);
         Sample run;
@@ -172,7 +176,8 @@ static gboolean take_one(Sampler *sampler, Script *script, Sample *sample, GErro
         return take_led(sampler, script, sample, error);
     if (!run_once(sampler, script, FALSE, sample, error))
         return FALSE;
-    sampler->is_led = sampler->may_lead && sample->ns[METRIC_WALL] < led_limit_ns(script);
+    if (sample->ns[METRIC_WALL] < led_limit_ns(script))
+        sampler_lead(sampler);
     return TRUE;
 }
 

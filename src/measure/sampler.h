@@ -20,5 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampler, sampler_free)
 
 SampleSource sampler_source(Sampler *sampler);
 
+/* From now on the device's time is taken behind a lead-in, where one suits. A quick sample starts that by
+ * itself; a side in another process must follow, since a lead-in shortens the time. */
+void sampler_lead(Sampler *sampler);
+
 /* What the samples so far have shown of the timer. */
 Timer sampler_timer(const Sampler *sampler);

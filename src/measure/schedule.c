@@ -24,6 +24,8 @@ static const double OVERTIME_S = 2;
  * of this many pairs too, where those take no longer than this. */
 enum { MANY_PAIRS = 20 };
 static const double MANY_PAIRS_S = 4;
+/* A sample with a lead-in is two runs and the lead-in. */
+static const double LED_SAMPLE_WALLS = 3;
 
 /* A GPU's process takes ten times as long to start as PoCL's. There the rounds after the first ones are
  * stretched, or starting would be most of the time: by one for each unit of start-up after the first. */
@@ -144,8 +146,8 @@ static gboolean visit(const Progression *at, Entry *entry, double seconds, GErro
         return TRUE;
     const Round *added = round;
     series_add(entry->series, g_steal_pointer(&round), timer);
-    entry->pair_s =
-        1e-9 * (added->median_ns[SIDE_BASE][METRIC_WALL] + added->median_ns[SIDE_HEAD][METRIC_WALL]);
+    entry->pair_s = (timer.is_led ? LED_SAMPLE_WALLS : 1) * 1e-9 *
+                    (added->median_ns[SIDE_BASE][METRIC_WALL] + added->median_ns[SIDE_HEAD][METRIC_WALL]);
     return TRUE;
 }
 

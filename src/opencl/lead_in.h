@@ -7,7 +7,13 @@
 
 typedef struct LeadIn LeadIn;
 
-/* Runs the kernel once, to learn its pace at the device's present clock. */
+/* Not on a CPU, where it would take a core from the host. */
+gboolean lead_in_suits(const Device *device);
+
+/* Compiles and stashes the kernel where it suits, so that no round's time goes on that. */
+gboolean lead_in_prepare(Device *device, GError **error);
+
+/* Runs the kernel, to learn its pace at the device's present clock. */
 LeadIn *lead_in_new(Device *device, GError **error);
 void lead_in_free(LeadIn *lead_in);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LeadIn, lead_in_free)

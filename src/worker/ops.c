@@ -5,6 +5,7 @@
 #include "measure/wire.h"
 #include "opencl/chore.h"
 #include "opencl/discover.h"
+#include "opencl/lead_in.h"
 #include "support/error.h"
 #include "worker/loading.h"
 #include "worker/outlining.h"
@@ -43,7 +44,7 @@ static gboolean stash_binaries(const Subject *subject, GError **error) {
     for (guint i = 0; calls && i < calls->len; i++)
         if (calls->pdata[i])
             build_stash(((Call *)calls->pdata[i])->build);
-    return calls != NULL;
+    return calls && lead_in_prepare(subject->device, error);
 }
 
 static json_t *check_case(Session *session, const json_t *request, GError **error) {
@@ -122,6 +123,8 @@ static json_t *take(Session *session, const json_t *request, GError **error) {
         sampler_for(session, request, (gboolean[]){side == SIDE_BASE, side == SIDE_HEAD}, error);
     if (!sampler)
         return NULL;
+    if (json_get_flag(request, "is_led"))
+        sampler_lead(sampler);
     guint count = (guint)json_get_integer(request, "count");
     g_autofree Sample *samples = g_new(Sample, count);
     SampleSource source = sampler_source(sampler);

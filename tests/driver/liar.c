@@ -70,6 +70,30 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     return NULL;
 }
 
+/* PoCL's lead-in may share a core with the host, and end before the host goes on. A GPU's runs beside the
+ * host, so this one is held back until the host waits. */
+static cl_event hold;
+
+static bool hold_lead_in(cl_kernel kernel) {
+    char name[sizeof "lead_in"] = "";
+    real->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    if (strcmp(name, "lead_in") != 0)
+        return false;
+    cl_context context = NULL;
+    real->clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
+    hold = real->clCreateUserEvent(context, NULL);
+    return true;
+}
+
+static cl_int finish(cl_command_queue queue) {
+    if (hold) {
+        real->clSetUserEventStatus(hold, CL_COMPLETE);
+        real->clReleaseEvent(hold);
+        hold = NULL;
+    }
+    return real->clFinish(queue);
+}
+
 static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                              const size_t *offset, const size_t *global, const size_t *group, cl_uint waits,
                              const cl_event *wait_list, cl_event *event) {
@@ -80,8 +104,12 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
         return CL_INVALID_WORK_GROUP_SIZE;
     if (global[0] >= LARGE_BUFFER / sizeof(cl_int) && tells("no-memory-at-launch"))
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    if (tells("slow-enqueue"))
-        usleep(ENQUEUE_US);
+    if (tells("slow-enqueue") || tells("slower-enqueue"))
+        usleep(tells("slow-enqueue") ? ENQUEUE_US : 10 * ENQUEUE_US);
+    if (hold_lead_in(kernel)) {
+        waits = 1;
+        wait_list = &hold;
+    }
     return real->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, group, waits, wait_list,
                                         event);
 }
@@ -153,6 +181,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
     altered.clCreateProgramWithSource = create_program;
     altered.clCreateBuffer = create_buffer;
     altered.clEnqueueNDRangeKernel = enqueue_kernel;
+    altered.clFinish = finish;
     altered.clGetKernelWorkGroupInfo = group_info;
     altered.clGetKernelArgInfo = argument_info;
     altered.clGetEventProfilingInfo = profiling_info;

@@ -8,6 +8,7 @@
  *   no-memory            allocating 1 MiB or more fails
  *   no-memory-at-launch  a launch over 2^18 work-items or more fails for lack of memory
  *   slow-enqueue         enqueueing a launch takes the host 0.1 ms
+ *   slower-enqueue       1 ms
  *   no-local-size        CL_KERNEL_LOCAL_MEM_SIZE is 0
  *   no-argument-info     clGetKernelArgInfo() fails
  *   stamps-unset, stamps-zero, stamps-backwards
