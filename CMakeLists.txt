@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(clgauge VERSION 0.1.0 LANGUAGES C DESCRIPTION "Benchmark and regression harness for OpenCL")
+project(clgauge VERSION 0.1.1 LANGUAGES C DESCRIPTION "Benchmark and regression harness for OpenCL")
 
 option(CLGAUGE_WERROR "Treat compiler warnings as errors" OFF)
 option(CLGAUGE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
