@@ -29,7 +29,7 @@ struct Sampler {
     Memory *ballast;
     Script scripts[SIDE_COUNT];
     StampWatch watch;
-    gboolean is_led;
+    gboolean may_lead, is_led;
     LeadIn *lead_in;
     guint64 led_samples;
 };
@@ -61,6 +61,7 @@ Sampler *sampler_new(const SamplerSetup *setup, GError **error) {
     sampler->device = setup->subjects[SIDE_HEAD].device;
     sampler->stock = stock_new(sampler->device, setup->same_suite);
     sampler->ballast = setup->ballast;
+    sampler->may_lead = lead_in_suits(sampler->device);
     sampler->watch.stated_ns = (double)device_limit(sampler->device, "timer_resolution_ns");
     for (guint i = 0; i < SIDE_COUNT; i++) {
         const Subject *subject = &setup->subjects[(setup->first + i) % SIDE_COUNT];
@@ -107,7 +108,7 @@ static gboolean run_prologue(Sampler *sampler, const Script *script, GError **er
 }
 
 void sampler_lead(Sampler *sampler) {
-    sampler->is_led = lead_in_suits(sampler->device);
+    sampler->is_led = sampler->may_lead;
 }
 
 Timer sampler_timer(const Sampler *sampler) {

@@ -4,6 +4,13 @@
 #include "opencl/device.h"
 #include "suite/program.h"
 
+/* The initialiser of a Program that is part of clgauge. `key` is unique among those. */
+#define OWN_PROGRAM(title, key, text)                                                                        \
+    {                                                                                                        \
+        .name = (title), .defines = "", .folder = "/", .options = "-cl-std=CL1.2", .digest = (key),          \
+        .source = (char *)(text)                                                                             \
+    }
+
 /* How a build departs from the program as the suite gave it. Any text may be NULL. */
 typedef struct {
     const char *side_options, *options; /* added after the program's own */

@@ -6,29 +6,22 @@
 
 enum { MIB = 1 << 20, MAX_SCRUBBED_BYTES = 64 << 10, GROUPS_PER_UNIT = 16, EVICTION_GROUP = 64 };
 
-static const Program CHORES = {
-    .name = "clgauge's own kernels",
-    .defines = "",
-    .folder = "/",
-    .options = "-cl-std=CL1.2",
-    .digest = "chores",
-    /* The scrub goes over its memory several times, so that a group lasts until the other units have woken.
-     */
-    .source = "kernel void scrub(volatile local uint *memory, uint count) {\n"
-              "    for (uint pass = 0; pass < 8; pass++)\n"
-              "        for (uint i = get_local_id(0); i < count; i += get_local_size(0))\n"
-              "            memory[i] = 0xffffffffu;\n"
-              "}\n"
-              "kernel void hold(global uint *out) {\n"
-              "    volatile local uint slot;\n"
-              "    *out = slot = 1;\n"
-              "}\n"
-              "kernel void evict(global uint *ballast, uint stride) {\n"
-              "    size_t i = get_global_id(0) * stride;\n"
-              "    if (ballast[i] != 0)\n"
-              "        ballast[i] = 0;\n"
-              "}\n",
-};
+/* The scrub goes over its memory several times, so that a group lasts until the other units have woken. */
+static const char SOURCE[] = "kernel void scrub(volatile local uint *memory, uint count) {\n"
+                             "    for (uint pass = 0; pass < 8; pass++)\n"
+                             "        for (uint i = get_local_id(0); i < count; i += get_local_size(0))\n"
+                             "            memory[i] = 0xffffffffu;\n"
+                             "}\n"
+                             "kernel void hold(global uint *out) {\n"
+                             "    volatile local uint slot;\n"
+                             "    *out = slot = 1;\n"
+                             "}\n"
+                             "kernel void evict(global uint *ballast, uint stride) {\n"
+                             "    size_t i = get_global_id(0) * stride;\n"
+                             "    if (ballast[i] != 0)\n"
+                             "        ballast[i] = 0;\n"
+                             "}\n";
+static const Program CHORES = OWN_PROGRAM("clgauge's own kernels", "chores", SOURCE);
 
 static gboolean enqueue(Device *device, const char *name, size_t size, const void *value, cl_uint number,
                         size_t items, size_t group, GError **error) {

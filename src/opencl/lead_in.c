@@ -12,19 +12,13 @@ static const double LEAST_STEP_NS = 1;
 /* Far below what makes a display's watchdog reset the GPU. */
 static const double LONGEST_NS = 5e7;
 
-static const Program LEAD_IN = {
-    .name = "clgauge's lead-in kernel",
-    .defines = "",
-    .folder = "/",
-    .options = "-cl-std=CL1.2",
-    .digest = "lead_in",
-    .source = "kernel void lead_in(global uint *sink, uint steps) {\n"
-              "    uint state = steps;\n"
-              "    for (uint i = 0; i < steps; i++)\n"
-              "        state = state * state + i;\n"
-              "    *sink = state;\n"
-              "}\n",
-};
+static const char SOURCE[] = "kernel void lead_in(global uint *sink, uint steps) {\n"
+                             "    uint state = steps;\n"
+                             "    for (uint i = 0; i < steps; i++)\n"
+                             "        state = state * state + i;\n"
+                             "    *sink = state;\n"
+                             "}\n";
+static const Program LEAD_IN = OWN_PROGRAM("clgauge's lead-in kernel", "lead_in", SOURCE);
 
 struct LeadIn {
     Device *device;
