@@ -33,7 +33,7 @@ if(CLGAUGE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/layer/[^/]*$|/main\\.c$")
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src)

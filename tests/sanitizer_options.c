@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "worker/protocol.h"
+#include "protocol/socket.h"
 
 /* NOLINTBEGIN(readability-redundant-declaration) */
 const char *__asan_default_options(void);

@@ -1,7 +1,7 @@
 /* Tolerances, controls, mistakes in launches, hangs, and what a fault's message says. */
 #include <string.h>
 
-#include "check/check.h"
+#include "model/check.h"
 #include "support/outcomes.h"
 
 static void assert_tolerances(const Sandbox *box) {

@@ -1,5 +1,5 @@
 /* Which kernels of a file can reach an atomic, where macros make and call functions. */
-#include "check/reach.h"
+#include "suite/reach.h"
 #include "suite/source.h"
 
 #define CAT "#define CAT_(a, b) a##b\n#define CAT(a, b) CAT_(a, b)\n"

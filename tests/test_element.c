@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "suite/element.h"
+#include "model/element.h"
 
 static guint16 half_of(double real) {
     guint16 half = 0;

@@ -1,5 +1,5 @@
 /* Judging a device's clock against ours, where a busy machine delays some samples. */
-#include "measure/timer.h"
+#include "schedule/timer.h"
 
 enum { SAMPLES = 200, LAUNCH_NS = 20000, DELAY_NS = 30000000 };
 

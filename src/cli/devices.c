@@ -4,8 +4,8 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "protocol/client.h"
 #include "support/error.h"
-#include "worker/worker.h"
 
 static const struct {
     const char *label, *key, *unit;

@@ -10,8 +10,8 @@
 #include "cli/repeat.h"
 #include "cli/status.h"
 #include "cli/stored.h"
-#include "measure/measure.h"
 #include "support/error.h"
+#include "units/job.h"
 
 enum { MAX_SHARDS = 10000 };
 

@@ -4,9 +4,9 @@
 
 #include "cli/output.h"
 #include "cli/parse.h"
-#include "measure/command_group.h"
 #include "support/error.h"
 #include "support/scratch.h"
+#include "units/process/group.h"
 
 static ExitStatus print(const char *text, GError **error) {
     return output_write(NULL, text, error) ? EXIT_FINE : EXIT_TROUBLE;

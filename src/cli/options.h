@@ -1,7 +1,7 @@
 /* The one table of options, and what the command line sets through it. */
 #pragma once
 
-#include "measure/request.h"
+#include "catalog/request.h"
 #include "report/format.h"
 
 #define DEFAULT_TIMEOUT_S 60

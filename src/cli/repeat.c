@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "measure/provenance.h"
+#include "protocol/beacon.h"
 #include "suite/suite.h"
-#include "worker/beacon.h"
+#include "units/provenance.h"
 
 static void add_word(GString *line, const char *word) {
     g_autofree char *quoted = g_regex_match_simple("^[\\w@%+=:,./-]+\\z", word, G_REGEX_RAW, 0)

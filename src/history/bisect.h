@@ -1,8 +1,8 @@
 /* Finds the commit between two that made a row slower, or a case fail. */
 #pragma once
 
+#include "catalog/request.h"
 #include "history/range.h"
-#include "measure/request.h"
 #include "store/history.h"
 
 typedef enum {

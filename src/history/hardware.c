@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "worker/worker.h"
+#include "protocol/client.h"
 
 json_t *hardware_describe(const char *spec, double timeout_s, GError **error) {
     Setup setup = {.sides[SIDE_HEAD].device = spec, .timeout_s = timeout_s};

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "history/hardware.h"
-#include "measure/measure.h"
 #include "measure/time_to_load.h"
 #include "support/error.h"
 #include "support/random.h"
+#include "units/job.h"
 
 enum { KEPT_SURVEYS = 6 };
 

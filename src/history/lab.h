@@ -1,8 +1,8 @@
 /* Where commits are measured: one device, the user's settings, and the last few checkouts. */
 #pragma once
 
+#include "catalog/request.h"
 #include "history/survey.h"
-#include "measure/request.h"
 #include "store/history.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Tells whether two commits' plans for a case would launch the very same work. */
 #pragma once
 
-#include "suite/plan.h"
+#include "model/plan.h"
 
 gboolean likeness_of_programs(const Plan *base, const Plan *head);
 

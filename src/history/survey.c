@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "catalog/mentions.h"
 #include "history/likeness.h"
-#include "history/mentions.h"
 #include "measure/time_to_load.h"
 #include "suite/files.h"
 

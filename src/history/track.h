@@ -2,8 +2,8 @@
  * stretches without a step to their anchors. What is stored already is not measured again. */
 #pragma once
 
+#include "catalog/request.h"
 #include "history/range.h"
-#include "measure/request.h"
 #include "store/store.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "history/walk.h"
 
-#include "history/roster.h"
+#include "history/row_states.h"
 
 /* Unchanged links cost nothing to make again, so they wait for the next transaction. */
 enum { MOST_PENDING = 20000 };
@@ -8,7 +8,7 @@ enum { MOST_PENDING = 20000 };
 typedef struct {
     Lab *lab;
     const Span *span;
-    Roster *roster;
+    RowStates *states;
     Survey *survey; /* of this commit, or of an earlier one that differs in nothing that matters */
     int position;
 } Walk;
@@ -24,7 +24,7 @@ typedef struct {
 } Task;
 
 static const Commit *commit_of(const Walk *walk, int position) {
-    return commit_at(walk->roster->history->commits, position);
+    return commit_at(walk->states->history->commits, position);
 }
 
 static Survey *survey_at(const Walk *walk, int position, GError **error) {
@@ -37,9 +37,9 @@ static gboolean is_open(const Walk *walk, const RowState *row) {
 
 static void repeat_link(const Walk *walk, RowState *row) {
     if (row->good == row->last)
-        roster_add_unchanged(walk->roster, row);
+        row_states_add_unchanged(walk->states, row);
     else
-        roster_add_untimed(walk->roster, row, row->verdict, row->note);
+        row_states_add_untimed(walk->states, row, row->verdict, row->note);
 }
 
 /* Links the unit's row without measuring where that can be done. */
@@ -49,7 +49,7 @@ static gboolean assess(const Walk *walk, RowState *row, Job *job, GError **error
     if (row->good != NO_BASE && !good)
         return FALSE;
     if (good && survey_same_outcome(good, walk->survey, row->name)) {
-        roster_add_unchanged(walk->roster, row);
+        row_states_add_unchanged(walk->states, row);
         *job = JOB_NOTHING;
         return TRUE;
     }
@@ -69,13 +69,13 @@ static gboolean assess(const Walk *walk, RowState *row, Job *job, GError **error
 static gboolean list_tasks(const Walk *walk, GArray *tasks, GError **error) {
     for (guint i = 0; i < walk->survey->units->len; i++) {
         const Unit *unit = walk->survey->units->pdata[i];
-        RowState *row = lab_wants_unit(walk->lab, unit) ? roster_row(walk->roster, unit->name) : NULL;
+        RowState *row = lab_wants_unit(walk->lab, unit) ? row_states_get(walk->states, unit->name) : NULL;
         /* A row is also stored as removed by tracking with other suites. */
         if (!row || (row->last == walk->position && row->verdict != VERDICT_REMOVED))
             continue;
         Job job = JOB_NOTHING;
         if (unit->problem)
-            roster_add_untimed(walk->roster, row, VERDICT_FAILED, unit->problem);
+            row_states_add_untimed(walk->states, row, VERDICT_FAILED, unit->problem);
         else if (!assess(walk, row, &job, error))
             return FALSE;
         Task task = {unit->name, job, job == JOB_PAIR ? row->good : NO_BASE};
@@ -116,7 +116,7 @@ static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
         if (first.job == JOB_RESTART && outcome->kind == LINK_START)
             outcome->note = g_strdup("its results changed");
         if (!base || !unit || !outcome->needs_own_run) {
-            roster_add(walk->roster, outcome);
+            row_states_add(walk->states, outcome);
             continue;
         }
         Task again = {unit->name, outcome->has_other_results ? JOB_RESTART : JOB_OWN_RUN, NO_BASE};
@@ -133,22 +133,22 @@ static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
 
 /* Rows that the commit has no unit for, and those of a command that its run did not give. */
 static void link_the_rest(const Walk *walk) {
-    for (guint i = 0; i < walk->roster->rows->len; i++) {
-        RowState *row = walk->roster->rows->pdata[i];
+    for (guint i = 0; i < walk->states->rows->len; i++) {
+        RowState *row = walk->states->rows->pdata[i];
         if (!is_open(walk, row))
             continue;
         const Unit *unit = survey_find(walk->survey, row->name);
-        const RowState *owner = unit ? roster_row(walk->roster, unit->name) : NULL;
+        const RowState *owner = unit ? row_states_get(walk->states, unit->name) : NULL;
         if (owner && owner->last != walk->position)
             continue;
         if (walk->survey->problem)
-            roster_add_untimed(walk->roster, row, VERDICT_FAILED, walk->survey->problem);
+            row_states_add_untimed(walk->states, row, VERDICT_FAILED, walk->survey->problem);
         else if (owner && owner->good != walk->position)
-            roster_add_untimed(walk->roster, row, owner->verdict, owner->note);
+            row_states_add_untimed(walk->states, row, owner->verdict, owner->note);
         else if (owner && owner->kind == LINK_UNCHANGED)
-            roster_add_unchanged(walk->roster, row);
+            row_states_add_unchanged(walk->states, row);
         else
-            roster_add_untimed(walk->roster, row, VERDICT_REMOVED, NULL);
+            row_states_add_untimed(walk->states, row, VERDICT_REMOVED, NULL);
     }
 }
 
@@ -168,12 +168,12 @@ static gboolean visit(Walk *walk, int position, GError **error) {
     if (!find_quiet(walk, position, &quiet, error))
         return FALSE;
     walk->position = position;
-    roster_advance(walk->roster, position);
+    row_states_advance(walk->states, position);
     if (quiet) {
-        for (guint i = 0; i < walk->roster->rows->len; i++)
-            if (is_open(walk, walk->roster->rows->pdata[i]))
-                repeat_link(walk, walk->roster->rows->pdata[i]);
-        return walk->roster->pending->len < MOST_PENDING || roster_store(walk->roster, error);
+        for (guint i = 0; i < walk->states->rows->len; i++)
+            if (is_open(walk, walk->states->rows->pdata[i]))
+                repeat_link(walk, walk->states->rows->pdata[i]);
+        return walk->states->pending->len < MOST_PENDING || row_states_store(walk->states, error);
     }
     g_clear_pointer(&walk->survey, survey_unref);
     walk->survey = survey_at(walk, position, error);
@@ -185,14 +185,14 @@ static gboolean visit(Walk *walk, int position, GError **error) {
         if (!measure_batch(walk, tasks, error))
             return FALSE;
     link_the_rest(walk);
-    return !measures || roster_store(walk->roster, error);
+    return !measures || row_states_store(walk->states, error);
 }
 
 /* The first commit after the span that was tracked before it, and so has to be joined to it; or NO_BASE. */
-static int find_sequel(const Roster *roster) {
+static int find_sequel(const RowStates *states) {
     int sequel = NO_BASE;
-    for (guint i = 0; i < roster->rows->len; i++) {
-        const RowState *row = roster->rows->pdata[i];
+    for (guint i = 0; i < states->rows->len; i++) {
+        const RowState *row = states->rows->pdata[i];
         const Link *next =
             row->stored && row->next < row->stored->len ? &g_array_index(row->stored, Link, row->next) : NULL;
         if (next && next->base != row->good && (sequel == NO_BASE || next->position < sequel))
@@ -202,14 +202,14 @@ static int find_sequel(const Roster *roster) {
 }
 
 gboolean walk_span(Lab *lab, const History *history, const Span *span, GError **error) {
-    g_autoptr(Roster) roster = roster_new(lab, history);
-    Walk walk = {lab, span, roster, NULL, NO_BASE};
+    g_autoptr(RowStates) states = row_states_new(lab, history);
+    Walk walk = {lab, span, states, NULL, NO_BASE};
     gboolean ok = TRUE;
     for (int position = span->first; ok && position <= span->last; position++)
         ok = visit(&walk, position, error);
-    int sequel = ok ? find_sequel(roster) : NO_BASE;
+    int sequel = ok ? find_sequel(states) : NO_BASE;
     if (sequel != NO_BASE)
         ok = visit(&walk, sequel, error);
     g_clear_pointer(&walk.survey, survey_unref);
-    return ok && roster_store(roster, error);
+    return ok && row_states_store(states, error);
 }

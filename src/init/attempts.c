@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "init/compose.h"
-#include "measure/measure.h"
+#include "units/job.h"
 
 #define TRIAL_SUITE "trial.lua"
 enum { MAX_ATTEMPTS = 24 };

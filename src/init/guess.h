@@ -1,8 +1,8 @@
 /* A guess at how one kernel is launched: guess.c makes the first, revise.c the next. */
 #pragma once
 
-#include "check/check.h"
-#include "suite/plan.h"
+#include "model/check.h"
+#include "model/plan.h"
 
 /* How many items a buffer has. From EXTENT_CELLS on, each is the next one to try after an overrun. */
 typedef enum {

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "init/clues.h"
+#include "protocol/client.h"
+#include "protocol/socket.h"
 #include "support/error.h"
-#include "worker/protocol.h"
-#include "worker/worker.h"
 
 enum { MAX_BUILDS = 24 };
 

@@ -1,7 +1,7 @@
 /* Has a worker compile a file, and guesses the macros that it needs for that. */
 #pragma once
 
-#include "measure/request.h"
+#include "catalog/request.h"
 #include "support/json.h"
 
 typedef struct {

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "measure/command_group.h"
-#include "measure/provenance.h"
-#include "measure/strays.h"
+#include "catalog/foreign_paths.h"
 #include "support/error.h"
+#include "units/process/group.h"
+#include "units/provenance.h"
 
 enum { BUILD_LIMIT_HOURS = 2, SHORTEST_SECRET = 6 };
 
@@ -96,7 +96,7 @@ static const char *build_once(const CommandJob *job, const char *line, Side side
 
 static gboolean warm_up(CommandJob *job, CommandCase *command, Side side, GError **error) {
     Check *check = command->checks[side];
-    strays_redirect(job->request, side, &command->lines[side]->argv[0]);
+    foreign_paths_redirect(job->request, side, &command->lines[side]->argv[0]);
     g_autofree Trace *trace = command_run_once(job, command, side, error);
     if (!trace)
         return check->faults->len > 0;

@@ -2,9 +2,9 @@
  */
 #pragma once
 
-#include "measure/command_trace.h"
 #include "measure/process.h"
 #include "measure/selection.h"
+#include "units/process/trace.h"
 
 typedef struct {
     const Request *request;

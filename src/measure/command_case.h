@@ -2,7 +2,7 @@
  * no names until it has run. */
 #pragma once
 
-#include "check/check.h"
+#include "model/check.h"
 #include "suite/command.h"
 
 #define COMMAND_LOAD_SUFFIX "/time_to_load"

@@ -1,8 +1,8 @@
 /* The rig that runs rounds in worker processes: one for both sides, or one each where they cannot share. */
 #pragma once
 
-#include "check/cases.h"
-#include "measure/schedule.h"
+#include "schedule/scheduler.h"
+#include "units/checking/pool.h"
 
 typedef struct {
     const Setup *setup;

@@ -1,7 +1,7 @@
 #include "measure/kernels.h"
 
-#include "check/standing.h"
 #include "measure/selection.h"
+#include "units/checking/promises.h"
 
 static gboolean has_status(const Case *subject, CheckStatus status) {
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -11,7 +11,7 @@ static gboolean has_status(const Case *subject, CheckStatus status) {
 }
 
 static gboolean can_time(const Case *subject, Side side) {
-    return case_is_row(subject, side) && standing_allows_timing(subject->checks[side]);
+    return case_is_row(subject, side) && check_allows_timing(subject->checks[side]);
 }
 
 /* What keeps the row from a ratio; VERDICT_NONE where nothing does. */

@@ -1,7 +1,7 @@
 /* Times whole processes in turns. One pair is a round, and may feed several rows and their phases. */
 #pragma once
 
-#include "measure/schedule.h"
+#include "schedule/scheduler.h"
 
 typedef struct {
     char *row;

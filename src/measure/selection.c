@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "catalog/foreign_paths.h"
 #include "measure/command_choice.h"
-#include "measure/provenance.h"
-#include "measure/strays.h"
 #include "measure/time_to_load.h"
 #include "support/error.h"
+#include "units/provenance.h"
 
 /* A name that a filter can choose. */
 typedef struct {
@@ -189,7 +189,7 @@ static gboolean make_plans(Selection *selection, const Request *request, Case *s
         g_autoptr(GError) failure = NULL;
         subject->plans[side] = suite_plan(selection->suites[side], subject->name, &failure);
         if (subject->plans[side])
-            strays_refuse(request, side, subject->plans[side], &failure);
+            foreign_paths_refuse(request, side, subject->plans[side], &failure);
         const SuiteSource *source = &selection->setup.sides[side].source;
         gboolean borrowed = !g_str_equal(source->root, source->suite_root);
         if (failure && !(borrowed && g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT))) {

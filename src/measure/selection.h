@@ -1,9 +1,9 @@
 /* Reads the sides' suites, and picks the cases and rows that a request asks for. It needs no device. */
 #pragma once
 
-#include "check/cases.h"
+#include "catalog/request.h"
 #include "measure/command_case.h"
-#include "measure/request.h"
+#include "units/checking/pool.h"
 
 typedef struct {
     Setup setup;               /* with no stash */

@@ -1,9 +1,9 @@
 #include "measure/time_to_load.h"
 
-#include "measure/first_launches.h"
 #include "support/clock.h"
 #include "support/error.h"
 #include "support/scratch.h"
+#include "units/first_launches.h"
 
 /* Where runtimes keep compiled programs: PoCL, NVIDIA, Intel's GPUs, Mesa, and those that follow XDG. */
 static const char *const CACHE_VARIABLES[] = {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR",

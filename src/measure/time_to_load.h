@@ -1,8 +1,8 @@
 /* The rows time_to_load and time_to_load/cold: from a process's start until its programs are ready. */
 #pragma once
 
-#include "check/cases.h"
 #include "measure/process.h"
+#include "units/checking/pool.h"
 
 #define TIME_TO_LOAD "time_to_load"
 #define TIME_TO_LOAD_COLD "time_to_load/cold"

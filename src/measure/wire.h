@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "measure/timer.h"
-#include "measure/visit.h"
+#include "schedule/timer.h"
+#include "schedule/visit.h"
 
 json_t *wire_from_order(const VisitOrder *order);
 VisitOrder wire_to_order(const json_t *json);

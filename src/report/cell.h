@@ -1,7 +1,7 @@
 /* Figures as people read them. The caller frees each string, which is empty where there is no figure. */
 #pragma once
 
-#include "measure/run.h"
+#include "model/run.h"
 
 /* "94.3 µs" */
 char *cell_duration(double time_ns);

@@ -1,7 +1,7 @@
 /* The body of the pull-request comment. */
 #pragma once
 
-#include "measure/run.h"
+#include "model/run.h"
 
 typedef struct {
     Metric metric;

@@ -1,7 +1,7 @@
 /* What checking found, sorted into the sections that reports show. All text is raw: formats escape it. */
 #pragma once
 
-#include "measure/run.h"
+#include "model/run.h"
 
 /* In the order in which they are shown. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* The output formats: each is a function from a run to bytes. */
 #pragma once
 
-#include "measure/run.h"
+#include "model/run.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML, FORMAT_GBENCH } Format;
 extern const char *const FORMAT_NAMES[];

@@ -2,7 +2,7 @@
  * figure in a run, and nothing in it names a file, a server or a pull request. */
 #pragma once
 
-#include "measure/run.h"
+#include "model/run.h"
 
 enum { LARGEST_REPORT_MIB = 32 };
 

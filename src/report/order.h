@@ -1,7 +1,7 @@
 /* The order in which people expect rows' names. */
 #pragma once
 
-#include "measure/run.h"
+#include "model/run.h"
 
 /* Like strcmp(), but part by part, with numbers by value and the time_to_load rows last. */
 int order_names(const char *a, const char *b);

@@ -1,10 +1,10 @@
 /* The one model of tracked history that every format shows. All text is raw: formats escape it. */
 #pragma once
 
-#include "history/chain.h"
 #include "report/findings.h"
 #include "report/format.h"
 #include "report/gnuplot.h"
+#include "stats/trend.h"
 
 enum { SHORT_HASH_LENGTH = 7 };
 

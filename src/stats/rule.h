@@ -1,8 +1,8 @@
 /* From a row's rounds to its verdict, and to what it needs next. docs/method.md gives the reasons. */
 #pragma once
 
+#include "model/verdict.h"
 #include "stats/evidence.h"
-#include "stats/verdict.h"
 
 typedef struct {
     double threshold_pct;

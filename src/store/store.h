@@ -1,7 +1,7 @@
 /* The SQLite database of runs. Each run is written in one transaction, so it is there whole or not at all. */
 #pragma once
 
-#include "measure/run.h"
+#include "model/run.h"
 
 typedef struct Store Store;
 

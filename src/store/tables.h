@@ -1,7 +1,7 @@
 /* Which field of a run goes in which column. Saving and loading both follow these lists. */
 #pragma once
 
-#include "measure/run.h"
+#include "model/run.h"
 #include "store/record.h"
 
 /* Where a line belongs. Each table's key is some of these. */

@@ -2,7 +2,7 @@
  * clock runs. An error is a mistake in the suite, with its file and line. */
 #pragma once
 
-#include "suite/plan.h"
+#include "model/plan.h"
 
 /* The whole buffer's contents, made at the first call and then kept. They belong to the fill. */
 const void *fill_contents(Fill *fill, GError **error);

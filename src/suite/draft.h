@@ -1,7 +1,7 @@
 /* A plan with what only the suite's code sees: the Lua values that its callbacks need. */
 #pragma once
 
-#include "suite/plan.h"
+#include "model/plan.h"
 #include "suite/script.h"
 
 struct Draft {

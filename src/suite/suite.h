@@ -1,8 +1,8 @@
 /* Reads a side's Lua suites: the names of their cases at once, and each case's plan on demand. */
 #pragma once
 
+#include "model/plan.h"
 #include "suite/command.h"
-#include "suite/plan.h"
 
 typedef struct Suite Suite;
 typedef struct Overrides Overrides;

@@ -1,8 +1,8 @@
 #include "worker/loading.h"
 
-#include "opencl/discover.h"
+#include "protocol/beacon.h"
 #include "support/clock.h"
-#include "worker/beacon.h"
+#include "worker/opencl/discover.h"
 
 static void end_phase(json_t *phases, gint64 start_ns) {
     json_array_append_new(phases, json_integer(clock_now_ns() - start_ns));

@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
+#include "protocol/beacon.h"
+#include "protocol/socket.h"
 #include "support/error.h"
-#include "worker/beacon.h"
-#include "worker/ops.h"
-#include "worker/protocol.h"
+#include "worker/answers.h"
 
 static json_t *next_message(GString *pending) {
     json_t *message = NULL;

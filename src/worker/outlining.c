@@ -1,9 +1,9 @@
 #include "worker/outlining.h"
 
-#include "opencl/outline.h"
+#include "protocol/beacon.h"
+#include "protocol/socket.h"
 #include "suite/programs.h"
-#include "worker/beacon.h"
-#include "worker/protocol.h"
+#include "worker/opencl/outline.h"
 
 static json_t *outline_program(Device *device, const Program *program) {
     beacon_begin("building %s", program->name);

@@ -1,10 +1,10 @@
 #include "worker/session.h"
 
-#include "opencl/discover.h"
+#include "protocol/beacon.h"
+#include "protocol/socket.h"
 #include "suite/pins.h"
 #include "support/stash.h"
-#include "worker/beacon.h"
-#include "worker/protocol.h"
+#include "worker/opencl/discover.h"
 
 Session *session_new(json_t *setup, GError **error) {
     g_autoptr(Session) session = g_new0(Session, 1);

@@ -1,9 +1,9 @@
 /* What a worker keeps between requests. The device and the suites are opened when first needed. */
 #pragma once
 
-#include "check/subject.h"
-#include "measure/sampler.h"
 #include "suite/suite.h"
+#include "worker/subject.h"
+#include "worker/timing/sampler.h"
 
 typedef struct {
     json_t *setup; /* the first message */

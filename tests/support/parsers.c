@@ -4,15 +4,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "check/oclgrind_log.h"
-#include "check/reach.h"
 #include "cli/parse.h"
 #include "report/comment.h"
 #include "report/json_read.h"
 #include "store/samples.h"
 #include "suite/contents.h"
+#include "suite/reach.h"
 #include "suite/source.h"
 #include "suite/suite.h"
+#include "units/checking/oclgrind_log.h"
 
 enum { COMMENT_LIMIT = 65536, MOST_CASES = 4, MOST_ELEMENTS = 1000 };
 

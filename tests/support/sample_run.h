@@ -1,7 +1,7 @@
 /* Runs with chosen figures, for tests of what is shown. The caller owns each run, and a run its items. */
 #pragma once
 
-#include "measure/run.h"
+#include "model/run.h"
 
 #define SAMPLE_BASE_COMMIT "1111111111111111111111111111111111111111"
 #define SAMPLE_HEAD_COMMIT "c54509b222222222222222222222222222222222"

@@ -1,7 +1,7 @@
 /* A scripted machine with its own clock, on which the real scheduler, visits and rule run in no time. */
 #pragma once
 
-#include "measure/schedule.h"
+#include "schedule/scheduler.h"
 
 /* How one row behaves. */
 typedef struct {

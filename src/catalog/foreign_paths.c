@@ -1,0 +1,54 @@
+#include "catalog/foreign_paths.h"
+
+#include "suite/files.h"
+#include "support/error.h"
+
+/* The side's own copy of a file, where `path` is the other side's or the checkout's; else NULL. */
+static char *find_twin(const Request *request, Side side, const char *path) {
+    const Tree *own = request->sides[side].tree;
+    const Tree *other = request->sides[side == SIDE_BASE ? SIDE_HEAD : SIDE_BASE].tree;
+    g_autofree char *own_name = other ? files_name(own->root, path) : NULL;
+    if (!own_name || !g_path_is_absolute(own_name))
+        return NULL;
+    g_autofree char *checkout = other->scratch && own->scratch ? tree_working_root(NULL) : NULL;
+    g_autofree char *name = files_name(checkout ? checkout : other->root, path);
+    g_autofree char *twin = g_build_filename(own->root, name, NULL);
+    if (g_path_is_absolute(name) || !g_file_test(twin, G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    g_autofree char *real_twin = files_real_path(twin);
+    return g_str_equal(real_twin, path) ? NULL : g_steal_pointer(&twin);
+}
+
+static gboolean refuse_file(const Request *request, Side side, const char *file, GError **error) {
+    const char *root = request->sides[side].tree->root;
+    g_autofree char *named = g_canonicalize_filename(file, root);
+    g_autofree char *path = files_real_path(named);
+    g_autofree char *twin = find_twin(request, side, path);
+    g_autofree char *name = twin ? files_name(root, twin) : NULL;
+    return !twin ||
+           fail(error,
+                "the suite gives this side %s in place of its own %s. Keep the suite in the project, "
+                "and reach kernels and headers by relative paths and links",
+                path, name);
+}
+
+gboolean foreign_paths_refuse(const Request *request, Side side, const Plan *plan, GError **error) {
+    for (guint i = 0; i < plan->programs->len; i++) {
+        const Program *program = plan->programs->pdata[i];
+        g_autoptr(GList) files =
+            g_list_prepend(program->headers ? g_hash_table_get_keys(program->headers) : NULL, program->name);
+        for (const GList *file = files; file; file = file->next)
+            if (!refuse_file(request, side, file->data, error))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+void foreign_paths_redirect(const Request *request, Side side, char **program) {
+    g_autofree char *path = g_path_is_absolute(*program) ? g_canonicalize_filename(*program, NULL) : NULL;
+    char *twin = path ? find_twin(request, side, path) : NULL;
+    if (twin) {
+        g_free(*program);
+        *program = twin;
+    }
+}

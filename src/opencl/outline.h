@@ -1,9 +1,0 @@
-/* All the kernels of a program, as a first suite needs to know them. */
-#pragma once
-
-#include "opencl/build.h"
-
-/* A new array of {name, workgroup, parameters}. `workgroup` is the required one, or zeros. A parameter is
- * {name, type_name, kind, is_const, is_constant, type, lanes}: its value, or what it points to, is `lanes`
- * elements of `type`. A struct has `is_struct`, and its bytes for lanes. */
-json_t *outline_kernels(Device *device, const Build *build);

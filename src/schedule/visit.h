@@ -1,0 +1,15 @@
+/* One round's visit to one case: a warm-up, then blocks of each side in turns. Samples at the same place in
+ * two such blocks are a pair. The order of two blocks is drawn at random, and reversed for the next two. */
+#pragma once
+
+#include "schedule/sample.h"
+
+typedef struct {
+    gboolean sides[SIDE_COUNT]; /* which ones to time */
+    double seconds;             /* for the warm-up and the pairs; the least number of pairs is taken anyway */
+    gboolean long_blocks;
+    guint32 seed;
+} VisitOrder;
+
+/* Appends the samples to the round, and sets its block. */
+gboolean visit_case(const SampleSource *source, const VisitOrder *order, Round *round, GError **error);

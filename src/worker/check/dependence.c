@@ -1,0 +1,161 @@
+#include "worker/check/dependence.h"
+
+/* Unoptimised code is tens of times slower, so it is for cases that are this small and this quick. */
+enum { SMALL_WORK_ITEMS = 1 << 18 };
+static const double QUICK_SECONDS = 0.25;
+
+enum { CONFIRMING_RUNS = 7 };
+
+#define RUN_AGAIN "the case is run again"
+#define RACE_CAUSE                                                                                           \
+    "a missing barrier, work-items or groups that use the same element without atomics, or local or "        \
+    "private memory that is read before it is written; --deep can tell"
+
+static gboolean differs(const Inquiry *inquiry, Finding *finding) {
+    return snapshot_differs(inquiry->first, inquiry->trial, TOLERANCE_EXACT, finding);
+}
+
+static gboolean is_small(const Inquiry *inquiry) {
+    for (guint i = 0; i < inquiry->plan->steps->len; i++) {
+        const Launch *launch = ((const Step *)inquiry->plan->steps->pdata[i])->launch;
+        if (launch && launch->global[0] * launch->global[1] * launch->global[2] > SMALL_WORK_ITEMS)
+            return FALSE;
+    }
+    return trial_seconds(inquiry->trial) < QUICK_SECONDS;
+}
+
+/* Whether these conditions change the result, in the same way each time and only they. A race with few
+ * outcomes can mimic that for a while, so the runs switch between them and the first's in no regular order.
+ */
+static gboolean has_steady_effect(const Inquiry *inquiry, const Conditions *conditions, gboolean *effect,
+                                  Finding *finding, GError **error) {
+    *effect = FALSE;
+    if (!trial_run(inquiry->trial, conditions, error))
+        return FALSE;
+    if (!differs(inquiry, NULL))
+        return TRUE;
+    g_autoptr(Snapshot) changed = snapshot_take(inquiry->plan, inquiry->trial, inquiry->first);
+    for (const char *turn = is_small(inquiry) ? "0010110011010010110011" : "01"; *turn; turn++) {
+        if (!trial_run(inquiry->trial, *turn == '1' ? conditions : &(Conditions){0}, error))
+            return FALSE;
+        if (snapshot_differs(*turn == '1' ? changed : inquiry->first, inquiry->trial, TOLERANCE_EXACT, NULL))
+            return TRUE;
+    }
+    *effect = differs(inquiry, finding);
+    return TRUE;
+}
+
+/* Changes one buffer's poison, then its canaries, and blames each that matters. */
+static gboolean try_buffer(const Inquiry *inquiry, const Buffer *buffer, Palette palette, gboolean *explained,
+                           GError **error) {
+    Finding finding;
+    gboolean effect = FALSE;
+    if (!buffer->fill &&
+        !has_steady_effect(inquiry, &(Conditions){.odd_poison = buffer, .odd_palette = palette}, &effect,
+                           &finding, error))
+        return FALSE;
+    if (effect) {
+        g_autofree char *when = g_strdup_printf("%s starts with other contents", buffer->name);
+        blame_dependence(inquiry->check, inquiry->plan, &finding, FAULT_UNINITIALIZED, buffer, when,
+                         "it is read before it is written; clear it in a kernel, or declare it with inout()");
+    }
+    *explained |= effect;
+    if (!has_steady_effect(inquiry, &(Conditions){.odd_canary = buffer, .odd_palette = palette}, &effect,
+                           &finding, error))
+        return FALSE;
+    if (effect) {
+        g_autofree char *when = g_strdup_printf("the memory around %s holds other values", buffer->name);
+        blame_dependence(inquiry->check, inquiry->plan, &finding, FAULT_OUT_OF_BOUNDS, buffer, when,
+                         "a read outside the buffer");
+    }
+    *explained |= effect;
+    return TRUE;
+}
+
+gboolean dependence_explain(const Inquiry *inquiry, const Conditions *conditions, GError **error) {
+    Finding symptom;
+    if (!differs(inquiry, &symptom))
+        return TRUE;
+    g_autofree void *found = g_memdup2(symptom.found, buffer_size(symptom.buffer));
+    symptom.found = found;
+    if (!trial_run(inquiry->trial, &(Conditions){0}, error))
+        return FALSE;
+    gboolean repeatable = !differs(inquiry, NULL);
+    gboolean explained = FALSE;
+    for (guint i = 0; repeatable && i < inquiry->plan->buffers->len; i++)
+        if (!try_buffer(inquiry, inquiry->plan->buffers->pdata[i], conditions->palette, &explained, error))
+            return FALSE;
+    Conditions only_tight = {.tight_alignment = conditions->tight_alignment};
+    if (repeatable && !explained && !has_steady_effect(inquiry, &only_tight, &explained, NULL, error))
+        return FALSE;
+    if (!explained && !inquiry->may_vary)
+        blame_dependence(inquiry->check, inquiry->plan, &symptom, FAULT_RACE, symptom.buffer, RUN_AGAIN,
+                         RACE_CAUSE);
+    return TRUE;
+}
+
+/* Two compilations of a right kernel can round differently, and an optimiser can get the reversed one wrong.
+ * So an order counts only where it matters between two unoptimised builds. */
+static gboolean confirm_order(const Inquiry *inquiry, GError **error) {
+    Conditions conditions = {.palette = PALETTE_LOW, .unoptimised = TRUE, .stage = STAGE_PROBE};
+    if (!trial_run(inquiry->trial, &conditions, error))
+        return FALSE;
+    g_autoptr(Snapshot) forward = snapshot_take(inquiry->plan, inquiry->trial, inquiry->first);
+    Finding finding;
+    /* A thread that slept through the scrubbing of local memory can hide the fault from one run. */
+    for (guint run = is_small(inquiry) ? CONFIRMING_RUNS : 1; run > 0; run--) {
+        conditions.reversed = run % 2 != 0;
+        if (!trial_run(inquiry->trial, &conditions, error))
+            return FALSE;
+        if (!snapshot_differs(forward, inquiry->trial, TOLERANCE_EXACT, &finding))
+            continue;
+        blame_dependence(inquiry->check, inquiry->plan, &finding, FAULT_RACE, finding.buffer,
+                         conditions.reversed ? "work-items and groups run in reverse order" : RUN_AGAIN,
+                         RACE_CAUSE);
+        break;
+    }
+    return TRUE;
+}
+
+/* The reversed run had a third poison too, so that is ruled out first. */
+static gboolean explain_reversal(const Inquiry *inquiry, ProbeLevel level, GError **error) {
+    Conditions forward = {.palette = PALETTE_LOW};
+    guint faults = inquiry->check->faults->len;
+    if (!trial_run(inquiry->trial, &forward, error) || !dependence_explain(inquiry, &forward, error))
+        return FALSE;
+    if (inquiry->check->faults->len > faults)
+        return TRUE;
+    if (level == PROBE_UNOPTIMISED)
+        return confirm_order(inquiry, error);
+    check_not_run(inquiry->check,
+                  "work-item order: a difference could not be confirmed without optimisation");
+    return TRUE;
+}
+
+gboolean dependence_probe(const Inquiry *inquiry, size_t tight_alignment, gboolean reverse, ProbeLevel level,
+                          GError **error) {
+    Trial *trial = inquiry->trial;
+    gboolean small = is_small(inquiry);
+    /* An unoptimised build may just be slow and an optimised one miscompiled, so a hang counts only at the
+     * second level, where both have had it. */
+    gboolean hang_counts = small && reverse && level == PROBE_OPTIMISED;
+    Conditions conditions = {.palette = PALETTE_LOW,
+                             .unoptimised = small && level == PROBE_UNOPTIMISED && trial_has_guards(trial),
+                             .reversed = reverse,
+                             .stage = hang_counts ? STAGE_REVERSED : STAGE_PROBE};
+    if (!conditions.unoptimised && !reverse)
+        return TRUE;
+    if (!trial_run(trial, &conditions, error))
+        return FALSE;
+    gboolean changed = reverse && (trial_went_astray(trial) ||
+                                   snapshot_differs(inquiry->first, trial, TOLERANCE_DEFAULT, NULL));
+    conditions.tight_alignment = tight_alignment;
+    if (conditions.unoptimised && !trial_run(trial, &conditions, error))
+        return FALSE;
+    /* In reverse, the first read to be trapped is the last in order. */
+    conditions.reversed = FALSE;
+    conditions.stage = STAGE_PROBE;
+    if (reverse && trial_saw_breach(trial) && !trial_run(trial, &conditions, error))
+        return FALSE;
+    return !changed || explain_reversal(inquiry, level, error);
+}

@@ -1,0 +1,20 @@
+/* The poison that unwritten buffers start with, and the canaries around all buffers. */
+#pragma once
+
+#include "model/plan.h"
+
+/* Runs differ in their palette. Between them, min, max, sums and products of a poisoned element all change.
+ */
+typedef enum {
+    PALETTE_NAN,  /* NaN, or a negative integer */
+    PALETTE_HIGH, /* large and positive */
+    PALETTE_LOW,  /* large and negative, or an integer of 0 */
+} Palette;
+
+/* One element, repeated through eight bytes. Patterns differ from buffer to buffer, so that one that is
+ * copied from another buffer is not taken for untouched. */
+guint64 pattern_poison(const Buffer *buffer, Palette palette);
+guint64 pattern_canary(const Buffer *buffer, Palette palette);
+
+/* `size` is a multiple of the element size. */
+void pattern_fill(void *memory, size_t size, guint64 pattern);

@@ -1,0 +1,41 @@
+#include "worker/check/snapshot.h"
+
+Snapshot *snapshot_take(const Plan *plan, const Trial *trial, const Snapshot *like) {
+    Snapshot *snapshot = g_new(Snapshot, 1);
+    *snapshot = (Snapshot){plan, g_new0(void *, plan->buffers->len), g_new0(guint8 *, plan->buffers->len)};
+    for (guint i = 0; i < plan->buffers->len; i++) {
+        const Buffer *buffer = plan->buffers->pdata[i];
+        if (!is_result(buffer))
+            continue;
+        snapshot->results[i] = g_memdup2(trial_result(trial, buffer), buffer_size(buffer));
+        snapshot->wanted[i] = like ? g_memdup2(like->wanted[i], buffer->count) : NULL;
+    }
+    return snapshot;
+}
+
+void snapshot_free(Snapshot *snapshot) {
+    for (guint i = 0; i < snapshot->plan->buffers->len; i++) {
+        g_free(snapshot->results[i]);
+        g_free(snapshot->wanted[i]);
+    }
+    g_free((void *)snapshot->results);
+    g_free((void *)snapshot->wanted);
+    g_free(snapshot);
+}
+
+gboolean snapshot_differs(const Snapshot *snapshot, const Trial *trial, Tolerance tolerance,
+                          Finding *finding) {
+    for (guint i = 0; i < snapshot->plan->buffers->len; i++) {
+        const Buffer *buffer = snapshot->plan->buffers->pdata[i];
+        if (!is_result(buffer))
+            continue;
+        const void *found = trial_result(trial, buffer);
+        Mismatch mismatch =
+            values_compare(buffer, found, snapshot->results[i], snapshot->wanted[i], tolerance);
+        if (mismatch.count && finding)
+            *finding = (Finding){buffer, mismatch, found, snapshot->results[i], NULL};
+        if (mismatch.count)
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -1,0 +1,250 @@
+#include "worker/check/trial.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "suite/contents.h"
+#include "support/clock.h"
+#include "worker/check/alter.h"
+#include "worker/check/guard.h"
+#include "worker/opencl/utility_kernels.h"
+
+typedef struct {
+    Padded *padded;
+    const void *given; /* what it was last filled with */
+    const void *result;
+    Breach breach;
+    const Step *breached_by;
+    const Step *changed_by; /* of an input: the first launch after which it differed */
+} Slot;
+
+struct Trial {
+    const Subject *subject;
+    Check *check;
+    Slot *slots;            /* by the buffer's position */
+    Memory **memories;      /* the same */
+    GPtrArray *calls[2][2]; /* by unoptimised and reversed */
+    guint runs;
+    /* Of the last run: */
+    gboolean is_trusted, went_astray;
+    double seconds;
+};
+
+static const Buffer *buffer_at(const Trial *trial, guint position) {
+    return trial->subject->plan->buffers->pdata[position];
+}
+
+static guint buffer_count(const Trial *trial) {
+    return trial->subject->plan->buffers->len;
+}
+
+static GPtrArray *calls_for(Trial *trial, const Conditions *conditions, GError **error) {
+    GPtrArray **calls = &trial->calls[conditions->unoptimised][conditions->reversed];
+    if (!*calls)
+        *calls = altered_calls(trial->subject, conditions->unoptimised, conditions->reversed, error);
+    return *calls;
+}
+
+Trial *trial_new(const Subject *subject, Check *check, GError **error) {
+    g_autoptr(Trial) trial = g_new0(Trial, 1);
+    trial->subject = subject;
+    trial->check = check;
+    trial->slots = g_new0(Slot, buffer_count(trial));
+    trial->memories = g_new0(Memory *, buffer_count(trial));
+    if (!calls_for(trial, &(Conditions){0}, error))
+        return NULL;
+    for (guint i = 0; i < buffer_count(trial); i++) {
+        trial->slots[i].padded = padded_new(subject->device, subject->plan, buffer_at(trial, i), error);
+        if (!trial->slots[i].padded)
+            return NULL;
+    }
+    return g_steal_pointer(&trial);
+}
+
+void trial_free(Trial *trial) {
+    for (size_t i = 0; i < 4; i++)
+        g_clear_pointer(&trial->calls[i / 2][i % 2], g_ptr_array_unref);
+    for (guint i = 0; i < buffer_count(trial); i++)
+        padded_free(trial->slots[i].padded);
+    g_free(trial->slots);
+    g_free((void *)trial->memories);
+    g_free(trial);
+}
+
+static gboolean arrange(Trial *trial, const Buffer *buffer, const Conditions *conditions, GError **error) {
+    Slot *slot = &trial->slots[buffer->position];
+    Fill *fill = subject_values(trial->subject, buffer)->fill;
+    slot->given = fill ? fill_contents(fill, error) : NULL;
+    if (fill && !slot->given)
+        return FALSE;
+    Palette poison = buffer == conditions->odd_poison ? conditions->odd_palette : conditions->palette;
+    Palette canary = buffer == conditions->odd_canary ? conditions->odd_palette : conditions->palette;
+    Arrangement arrangement = {conditions->tight_alignment, pattern_canary(buffer, canary), slot->given,
+                               pattern_poison(buffer, poison)};
+    trial->memories[buffer->position] = padded_arrange(slot->padded, &arrangement, error);
+    return trial->memories[buffer->position] != NULL;
+}
+
+static gboolean collect(Trial *trial, const Buffer *buffer, GError **error) {
+    if (buffer->role == ROLE_SCRATCH && !buffer->expect && !buffer->verify)
+        return TRUE;
+    Slot *slot = &trial->slots[buffer->position];
+    slot->result = padded_contents(slot->padded, error);
+    if (!slot->result || buffer->role != ROLE_INPUT)
+        return slot->result != NULL;
+    Finding finding = {buffer, values_compare_bits(buffer, slot->result, slot->given), slot->result,
+                       slot->given, slot->changed_by};
+    trial->went_astray |= finding.mismatch.count > 0;
+    if (finding.mismatch.count && trial->is_trusted)
+        blame_modified_input(trial->check, trial->subject->plan, &finding);
+    return TRUE;
+}
+
+/* A write says more than a read, and a buffer that ends at its guard shows an earlier read than one that has
+ * slack. Later launches of a run see the earlier ones' marks, and add nothing. */
+static gboolean says_more(const Slot *slot, const Step *step, const Breach *breach) {
+    const Breach *known = &slot->breach;
+    if (!known->found || (breach->count && !known->count))
+        return breach->found;
+    if (!breach->found || step != slot->breached_by)
+        return FALSE;
+    return known->count ? breach->count > known->count : breach->index < known->index;
+}
+
+/* Inputs are judged at the end of a run. This only finds the launch to name, where there is a choice. */
+static gboolean watch_input(Trial *trial, const Buffer *buffer, const Step *step, GError **error) {
+    Slot *slot = &trial->slots[buffer->position];
+    if (buffer->role != ROLE_INPUT || slot->changed_by || trial->runs > 1 ||
+        trial->subject->plan->steps->len == 1)
+        return TRUE;
+    const void *contents = padded_contents(slot->padded, error);
+    if (contents && memcmp(contents, slot->given, buffer_size(buffer)) != 0)
+        slot->changed_by = step;
+    return contents != NULL;
+}
+
+static gboolean inspect(Trial *trial, const Step *step, GError **error) {
+    for (guint i = 0; i < step->launch->arguments->len; i++) {
+        const Argument *argument = &g_array_index(step->launch->arguments, Argument, i);
+        if (argument->kind != ARGUMENT_BUFFER)
+            continue;
+        Slot *slot = &trial->slots[argument->buffer->position];
+        Breach breach;
+        if (!padded_inspect(slot->padded, &breach, error) ||
+            !watch_input(trial, argument->buffer, step, error))
+            return FALSE;
+        trial->went_astray |= breach.found;
+        if (trial->is_trusted && says_more(slot, step, &breach)) {
+            slot->breach = breach;
+            slot->breached_by = step;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean scrub_for(Trial *trial, const Step *step, const Call *call, GError **error) {
+    Device *device = trial->subject->device;
+    const Program *program = step->launch->kernel.program;
+    if (!program_mentions(program, "local") && !program_mentions(program, "__local"))
+        return TRUE;
+    guint64 bytes = 0;
+    size_t answer_size = 0;
+    if (call_local_memory(call, &bytes, &answer_size, NULL) && bytes == 0 &&
+        runtime_counts_local_memory(device))
+        return TRUE;
+    return scrub_local_memory(device, error) && device_finish(device, error);
+}
+
+static gboolean run_launch(Trial *trial, const Step *step, Call *call, GError **error) {
+    if (!call_bind(call, trial->memories, error) || !scrub_for(trial, step, call, error))
+        return FALSE;
+    gint64 start_ns = clock_now_ns();
+    clock_t start_ticks = clock();
+    guards_arm();
+    gboolean ran = subject_launch(trial->subject, step, call, error);
+    guards_disarm();
+    double seconds = clock_seconds_since(start_ns);
+    /* Waiting for a busy machine does not make a case a slow one. */
+    if (device_is_cpu(trial->subject->device))
+        seconds = MIN(seconds, (double)(clock() - start_ticks) / CLOCKS_PER_SEC);
+    trial->seconds += seconds;
+    return ran && inspect(trial, step, error);
+}
+
+static gboolean run_write(Trial *trial, guint position, GError **error) {
+    const Buffer *buffer = ((const Step *)trial->subject->plan->steps->pdata[position])->buffer;
+    Slot *slot = &trial->slots[buffer->position];
+    if (!collect(trial, buffer, error))
+        return FALSE;
+    slot->given = fill_contents(((const Step *)trial->subject->values->steps->pdata[position])->fill, error);
+    /* A write may return before it has reached the buffer, which the host is about to use directly. */
+    Device *device = trial->subject->device;
+    return slot->given &&
+           memory_write(device, trial->memories[buffer->position], 0, buffer_size(buffer), slot->given,
+                        error) &&
+           device_finish(device, error);
+}
+
+gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error) {
+    const Plan *plan = trial->subject->plan;
+    beacon()->stage = conditions->stage == STAGE_REVERSED ? STAGE_PROBE : conditions->stage;
+    const GPtrArray *calls = calls_for(trial, conditions, error);
+    gboolean ok = calls != NULL;
+    beacon()->stage = conditions->stage;
+    beacon()->is_tight = conditions->tight_alignment != 0;
+    trial->runs++;
+    trial->is_trusted = !conditions->reversed || conditions->unoptimised;
+    trial->went_astray = FALSE;
+    trial->seconds = 0;
+    for (guint i = 0; ok && i < plan->buffers->len; i++)
+        ok = arrange(trial, buffer_at(trial, i), conditions, error);
+    for (guint i = 0; ok && i < plan->steps->len; i++)
+        ok = calls->pdata[i] ? run_launch(trial, plan->steps->pdata[i], calls->pdata[i], error)
+                             : run_write(trial, i, error);
+    for (guint i = 0; ok && i < plan->buffers->len; i++)
+        ok = collect(trial, buffer_at(trial, i), error);
+    if (ok) {
+        beacon()->stage = STAGE_PLAIN;
+        beacon()->is_tight = FALSE;
+    }
+    return ok;
+}
+
+const void *trial_result(const Trial *trial, const Buffer *buffer) {
+    return trial->slots[buffer->position].result;
+}
+
+const GPtrArray *trial_calls(const Trial *trial) {
+    return trial->calls[FALSE][FALSE];
+}
+
+gboolean trial_has_guards(const Trial *trial) {
+    for (guint i = 0; i < buffer_count(trial); i++)
+        if (!padded_has_guard(trial->slots[i].padded))
+            return FALSE;
+    return TRUE;
+}
+
+double trial_seconds(const Trial *trial) {
+    return trial->seconds;
+}
+
+gboolean trial_went_astray(const Trial *trial) {
+    return trial->went_astray;
+}
+
+gboolean trial_saw_breach(const Trial *trial) {
+    for (guint i = 0; i < buffer_count(trial); i++)
+        if (trial->slots[i].breach.found)
+            return TRUE;
+    return FALSE;
+}
+
+void trial_blame_breaches(const Trial *trial) {
+    for (guint i = 0; i < buffer_count(trial); i++) {
+        const Slot *slot = &trial->slots[i];
+        if (slot->breach.found)
+            blame_breach(trial->check, trial->subject->plan, buffer_at(trial, i), slot->breached_by,
+                         &slot->breach);
+    }
+}

@@ -1,0 +1,28 @@
+/* Compares a buffer's elements with others. */
+#pragma once
+
+#include "model/plan.h"
+
+/* The elements that fail a comparison. */
+typedef struct {
+    size_t count;
+    size_t first, last;
+    double worst_rel; /* their largest relative error */
+    Tolerance needed; /* each alone would let the whole buffer pass; infinite where none would */
+} Mismatch;
+
+/* Only equal values pass, NaN being equal to NaN. */
+extern const Tolerance TOLERANCE_EXACT;
+/* What a suite gets that names none. */
+extern const Tolerance TOLERANCE_DEFAULT;
+
+/* `wanted` has one byte an element, 0 where any value passes; NULL where all count. */
+Mismatch values_compare(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted,
+                        Tolerance tolerance);
+/* Here -0 differs from 0, and one NaN from another. */
+Mismatch values_compare_bits(const Buffer *buffer, const void *found, const void *expected);
+
+/* Finds the elements that hold their poison after each of two runs. They are cleared in the mask `*wanted`,
+ * which is made where it is NULL; the caller frees it. */
+Mismatch values_find_unwritten(const Buffer *buffer, const void *const results[2], const guint64 poisons[2],
+                               guint8 **wanted);

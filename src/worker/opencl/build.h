@@ -1,0 +1,41 @@
+/* Builds programs, each at most once a process. */
+#pragma once
+
+#include "suite/program.h"
+#include "worker/opencl/device.h"
+
+/* The initialiser of a Program that is part of clgauge. `key` is unique among those. */
+#define OWN_PROGRAM(title, key, text)                                                                        \
+    {                                                                                                        \
+        .name = (title), .defines = "", .folder = "/", .options = "-cl-std=CL1.2", .digest = (key),          \
+        .source = (char *)(text)                                                                             \
+    }
+
+/* How a build departs from the program as the suite gave it. Any text may be NULL. */
+typedef struct {
+    const char *side_options, *options; /* added after the program's own */
+    const char *prelude;                /* put before the source */
+    const char *appendix;               /* put after it */
+    /* Builds that differ only in this are separate objects. Each side has its own, so that identical sources
+     * are measured as any others are. */
+    guint copy;
+    gboolean from_stash; /* a stashed binary will do */
+} Variant;
+
+typedef struct {
+    cl_program handle;
+    char *key;              /* equal for builds of the same text and options */
+    const Program *program; /* the one that it was last asked for by */
+    char *options;          /* the side's */
+    gboolean is_stashed;
+    GError *error; /* why there is no handle */
+} Build;
+
+/* The built program, which belongs to the device. A failure is ERROR_BUILD with the compiler's log, or
+ * ERROR_UNFIT where the device lacks a floating-point type. */
+Build *build_program(Device *device, const Program *program, const Variant *variant, GError **error);
+
+/* Stashes the binary: on PoCL it loads in a fifteenth of the time that a cached source takes. */
+void build_stash(Build *build);
+
+void build_free(gpointer data);

@@ -1,0 +1,39 @@
+/* A plan's launch, ready to enqueue: its kernel object with the arguments set. */
+#pragma once
+
+#include "model/plan.h"
+#include "worker/opencl/memory.h"
+#include "worker/opencl/signature.h"
+
+typedef struct {
+    Device *device;
+    const Launch *launch;
+    Build *build;
+    cl_kernel kernel;
+    GBytes *signature;
+} Call;
+
+/* Sets every argument but the buffers. One that does not suit its parameter is ERROR_LAUNCH. */
+Call *call_new(Device *device, Build *build, const Launch *launch, GError **error);
+void call_free(Call *call);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Call, call_free)
+
+const Parameter *call_parameter(const Call *call, guint index);
+
+/* Sets the buffers; `memories` has one for each of the plan's, by position. */
+gboolean call_bind(Call *call, Memory *const *memories, GError **error);
+
+/* A launch that is refused as too large for the device is ERROR_UNFIT. `event` may be NULL. */
+gboolean call_enqueue(Call *call, cl_event *event, GError **error);
+
+/* What the runtime says of the kernel's local memory, and how many bytes its answer has. */
+gboolean call_local_memory(const Call *call, guint64 *bytes, size_t *answer_size, GError **error);
+/* The same for a kernel with no arguments set. */
+gboolean kernel_local_memory(Device *device, const Build *build, const char *name, guint64 *bytes,
+                             size_t *answer_size, GError **error);
+
+/* Reads the START of `first` and the END of `last`, which may be the same event, and releases both.
+ * FALSE where a stamp is missing or zero, or they run backwards. */
+gboolean events_take_stamps(cl_event first, cl_event last, guint64 *start_ns, guint64 *end_ns);
+/* For events that will not be read. Either may be NULL. */
+void events_release(cl_event first, cl_event last);

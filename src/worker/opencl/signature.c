@@ -1,0 +1,123 @@
+#include "worker/opencl/signature.h"
+
+#include <string.h>
+
+#include "support/stash.h"
+#include "worker/opencl/memory.h"
+
+static gboolean find_builtin(const char *type_name, ElementType *type) {
+    g_autofree char *name = g_str_has_prefix(type_name, "unsigned ")
+                                ? g_strconcat("u", type_name + strlen("unsigned "), NULL)
+                                : g_strdup(type_name);
+    for (*type = 0; *type < ELEMENT_TYPE_COUNT; ++*type)
+        if (g_str_equal(name, ELEMENTS[*type].cl_name))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean run_probe(Device *device, const Build *probe, cl_int traits[3]) {
+    g_autoptr(Memory) memory = memory_new(device, 3 * sizeof *traits, NULL);
+    cl_kernel kernel = clCreateKernel(probe->handle, "clgauge_probe", NULL);
+    size_t one = 1;
+    gboolean ran =
+        memory && kernel && clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&memory) == CL_SUCCESS &&
+        clEnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL) == CL_SUCCESS &&
+        memory_read(device, memory, 0, 3 * sizeof *traits, traits, NULL);
+    if (kernel)
+        clReleaseKernel(kernel);
+    return ran;
+}
+
+/* Has the compiler say how large the type is, and run the further `statements` about it. */
+static gboolean ask_compiler(Device *device, const Build *build, const char *type_name,
+                             const char *statements, cl_int traits[3]) {
+    g_autofree char *question = g_strdup_printf("typedef %s clgauge_type;\n"
+                                                "kernel void clgauge_probe(global int *clgauge_traits) {\n"
+                                                "    clgauge_traits[0] = sizeof(clgauge_type);\n%s}\n",
+                                                type_name, statements);
+    const Build *probe = build_program(
+        device, build->program, &(Variant){.side_options = build->options, .appendix = question}, NULL);
+    return probe && run_probe(device, probe, traits);
+}
+
+/* Runtimes give a typedef under its own name. The question does not compile for a struct or a vector. */
+static gboolean find_typedef(Device *device, const Build *build, const char *type_name, ElementType *type) {
+    cl_int traits[3] = {0};
+    if (!ask_compiler(device, build, type_name,
+                      "    clgauge_traits[1] = (clgauge_type)0.5f != (clgauge_type)0;\n"
+                      "    clgauge_traits[2] = (clgauge_type)-1 < (clgauge_type)0;\n",
+                      traits))
+        return FALSE;
+    for (*type = 0; *type < ELEMENT_TYPE_COUNT; ++*type) {
+        const ElementInfo *info = &ELEMENTS[*type];
+        if (info->size == (size_t)traits[0] && !info->is_float == !traits[1] &&
+            (info->is_float || !info->is_signed == !traits[2]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean describe(cl_kernel kernel, cl_uint index, cl_kernel_arg_info what, char text[64]) {
+    char whole[1024] = "";
+    cl_int status = clGetKernelArgInfo(kernel, index, what, sizeof whole - 1, whole, NULL);
+    g_strlcpy(text, whole, 64);
+    return status == CL_SUCCESS;
+}
+
+static void describe_value(Device *device, const Build *build, Parameter *parameter) {
+    const char *name = parameter->type_name;
+    parameter->kind = PARAMETER_AGGREGATE;
+    if (g_regex_match_simple("^(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)$", name, 0, 0))
+        return;
+    gboolean is_struct = g_str_has_prefix(name, "struct ") || g_str_has_prefix(name, "union ");
+    cl_int traits[3] = {0};
+    if (find_builtin(name, &parameter->type) ||
+        (!is_struct && find_typedef(device, build, name, &parameter->type)))
+        parameter->kind = PARAMETER_SCALAR;
+    else if (ask_compiler(device, build, name, "", traits))
+        parameter->size = (size_t)traits[0];
+}
+
+Parameter signature_of_type(Device *device, const Build *build, const char *type_name) {
+    Parameter parameter = {0};
+    g_strlcpy(parameter.type_name, type_name, sizeof parameter.type_name);
+    describe_value(device, build, &parameter);
+    return parameter;
+}
+
+static Parameter parameter_at(Device *device, const Build *build, cl_kernel kernel, cl_uint index) {
+    Parameter parameter = {.kind = PARAMETER_UNKNOWN};
+    cl_kernel_arg_address_qualifier space = 0;
+    if (!describe(kernel, index, CL_KERNEL_ARG_NAME, parameter.name))
+        g_snprintf(parameter.name, sizeof parameter.name, "#%u", index + 1);
+    if (!describe(kernel, index, CL_KERNEL_ARG_TYPE_NAME, parameter.type_name) ||
+        clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL) !=
+            CL_SUCCESS)
+        return parameter;
+    const char *name = parameter.type_name;
+    if (g_regex_match_simple("^(image[123]d\\w*|sampler|queue)_t$", name, 0, 0))
+        parameter.kind = PARAMETER_UNSUPPORTED;
+    else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
+        parameter.kind = PARAMETER_LOCAL;
+    else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
+        parameter.kind = PARAMETER_POINTER;
+    else
+        describe_value(device, build, &parameter);
+    return parameter;
+}
+
+GBytes *signature_of(Device *device, const Build *build, cl_kernel kernel, const char *kernel_name) {
+    /* Altered builds have the same signature, and a typedef costs a compilation. */
+    g_autofree char *key = g_strjoin("\n", "signature", kernel_name, device->runtime_key,
+                                     build->program->digest, build->options, NULL);
+    GBytes *stashed = stash_get(key);
+    if (stashed)
+        return stashed;
+    cl_uint count = 0;
+    clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    Parameter *parameters = g_new0(Parameter, count);
+    for (cl_uint i = 0; i < count; i++)
+        parameters[i] = parameter_at(device, build, kernel, i);
+    stash_put(key, parameters, count * sizeof *parameters);
+    return g_bytes_new_take(parameters, count * sizeof *parameters);
+}

@@ -1,0 +1,32 @@
+/* A kernel's parameters, with typedefs resolved. */
+#pragma once
+
+#include "model/element.h"
+#include "worker/opencl/build.h"
+
+typedef enum {
+    PARAMETER_POINTER, /* to global or constant memory */
+    PARAMETER_LOCAL,
+    PARAMETER_SCALAR,
+    PARAMETER_AGGREGATE,   /* a struct or vector by value */
+    PARAMETER_UNSUPPORTED, /* an image, sampler or pipe */
+    PARAMETER_UNKNOWN,     /* the runtime does not say */
+} ParameterKind;
+
+typedef struct {
+    ParameterKind kind;
+    ElementType type; /* of a scalar */
+    size_t size;      /* of a struct, since PoCL takes any; else 0 */
+    char name[64];
+    char type_name[64]; /* as the source has it: "float4*", "real" */
+} Parameter;
+
+/* An array of Parameter, which the caller owns. It is stashed, because a binary does not describe its
+ * kernels. */
+GBytes *signature_of(Device *device, const Build *build, cl_kernel kernel, const char *kernel_name);
+
+/* What a parameter of that type would be, if passed by value. */
+Parameter signature_of_type(Device *device, const Build *build, const char *type_name);
+
+/* PoCL puts this before a kernel or parameter that is called like a built-in function, such as `dot`. */
+#define POCL_RENAMING "_cl_"

@@ -1,0 +1,67 @@
+#include "worker/subject.h"
+
+#include "protocol/beacon.h"
+#include "support/error.h"
+#include "worker/check/blame.h"
+
+static void free_call(gpointer call) {
+    call_free(call);
+}
+
+static void name_launch(const Subject *subject, const Step *step, GError **error) {
+    if (error && g_error_matches(*error, CLGAUGE_ERROR, ERROR_LAUNCH)) {
+        g_autofree char *launch = describe_launch(subject->plan, step);
+        g_prefix_error(error, "%s: ", launch);
+    }
+}
+
+static Call *prepare(const Subject *subject, const Step *step, const Variant *variant, GError **error) {
+    const Program *program = step->launch->kernel.program;
+    beacon_begin("building %s", program->name);
+    Build *build = build_program(subject->device, program, variant, error);
+    Call *call = build ? call_new(subject->device, build, step->launch, error) : NULL;
+    beacon_end();
+    name_launch(subject, step, error);
+    return call;
+}
+
+GPtrArray *subject_calls(const Subject *subject, const Variant *variant, GError **error) {
+    Variant whole = *variant;
+    whole.side_options = subject->options;
+    g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(free_call);
+    for (guint i = 0; i < subject->plan->steps->len; i++) {
+        const Step *step = subject->plan->steps->pdata[i];
+        Call *call = step->launch ? prepare(subject, step, &whole, error) : NULL;
+        if (step->launch && !call)
+            return NULL;
+        g_ptr_array_add(calls, call);
+    }
+    return g_steal_pointer(&calls);
+}
+
+gboolean subject_launch(const Subject *subject, const Step *step, Call *call, GError **error) {
+    g_autofree char *launch = describe_launch(subject->plan, step);
+    beacon_begin("running %s", launch);
+    g_autoptr(GError) failure = NULL;
+    gboolean enqueued = call_enqueue(call, NULL, error);
+    gboolean finished = enqueued && device_finish(subject->device, &failure);
+    beacon_end();
+    name_launch(subject, step, error);
+    /* A GPU reports a wild access this way, and its context is lost. */
+    if (enqueued && !finished)
+        return fail_as(error, ERROR_CRASH, "%s did not finish: %s", launch, failure->message);
+    return finished;
+}
+
+gboolean subject_fits(const Subject *subject, GError **error) {
+    const Plan *plan = subject->plan;
+    for (guint i = 0; i < plan->extensions->len; i++)
+        if (!device_has_extension(subject->device, plan->extensions->pdata[i]))
+            return fail_as(error, ERROR_UNFIT, "the device lacks %s",
+                           (const char *)plan->extensions->pdata[i]);
+    for (guint i = 0; i < plan->buffers->len; i++)
+        if (((const Buffer *)plan->buffers->pdata[i])->type == ELEMENT_FLOAT64 &&
+            !device_has_extension(subject->device, "cl_khr_fp64"))
+            return fail_as(error, ERROR_UNFIT, "the device lacks cl_khr_fp64");
+    return TRUE;
+}
