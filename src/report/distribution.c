@@ -68,10 +68,11 @@ static void append_histogram(GString *out, const Table *table, const Line *line,
     g_string_append_printf(out, "V%d\"/>", HEIGHT);
 }
 
-void distribution_append(GString *out, const Table *table, const Line *line) {
+char *distribution_html(const Table *table, const Line *line) {
     Span extremes = extremes_of(table, line);
     if (extremes.low_ns > extremes.high_ns)
-        return;
+        return g_strdup("");
+    GString *out = g_string_new(NULL);
     Span axis = axis_for(line->result, extremes);
     g_autofree char *low = cell_duration(axis.low_ns);
     g_autofree char *high = cell_duration(axis.high_ns);
@@ -83,4 +84,5 @@ void distribution_append(GString *out, const Table *table, const Line *line) {
         append_histogram(out, table, line, side, axis);
     g_string_append_printf(out, "</svg><small>%s%s</small></div>", extremes.high_ns > axis.high_ns ? "≥" : "",
                            high);
+    return g_string_free(out, FALSE);
 }

@@ -3,5 +3,5 @@
 
 #include "report/table.h"
 
-/* Appends the picture and the ends of its axis; nothing where the raw samples are not there. */
-void distribution_append(GString *out, const Table *table, const Line *line);
+/* Returns the picture and the ends of its axis, or "" if the samples are not loaded. The caller frees it. */
+char *distribution_html(const Table *table, const Line *line);

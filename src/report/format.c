@@ -8,15 +8,23 @@ gboolean format_needs_samples(Format format) {
     return format == FORMAT_HTML;
 }
 
+void write_document(GString *out, const Document *document, const ReportStyle *style) {
+    if (style->format == FORMAT_HTML)
+        write_html(out, document);
+    else if (style->format == FORMAT_MARKDOWN)
+        write_markdown(out, document);
+    else
+        write_text(out, document, style->colour);
+}
+
 char *report_render(const Run *run, const ReportStyle *style, G_GNUC_UNUSED GError **error) {
     g_autoptr(Table) table = table_new(run, style->metric);
     g_autoptr(GString) out = g_string_new(NULL);
     switch (style->format) {
     case FORMAT_TEXT:
-        write_text(out, table, style->colour);
-        break;
     case FORMAT_MARKDOWN:
-        write_markdown(out, table);
+    case FORMAT_HTML:
+        write_table(out, table, style);
         break;
     case FORMAT_JSON:
         write_json(out, table);
@@ -26,9 +34,6 @@ char *report_render(const Run *run, const ReportStyle *style, G_GNUC_UNUSED GErr
         break;
     case FORMAT_GBENCH:
         write_gbench(out, table);
-        break;
-    case FORMAT_HTML:
-        write_html(out, table);
         break;
     }
     return g_string_free(g_steal_pointer(&out), FALSE);

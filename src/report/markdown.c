@@ -4,89 +4,82 @@
 #include "report/escape.h"
 #include "report/writers.h"
 
-void markdown_summary(GString *out, const Table *table) {
-    g_autofree char *summary = caption_summary(table);
-    escape_markdown(out, summary);
-    g_string_append_c(out, '\n');
+static void append(GString *out, const char *before, const char *text, const char *after) {
+    escape_markdown(g_string_append(out, before), text);
+    g_string_append(out, after);
 }
 
-static void append_cell(GString *out, const char *text) {
-    g_string_append_c(out, ' ');
-    escape_markdown(out, text);
-    g_string_append(out, *text ? " |" : "|");
-}
-
-void markdown_table_head(GString *out, const Table *table) {
-    g_string_append(out, "\n| |");
-    for (guint i = 0; i < table->figure_count; i++)
-        append_cell(out, table->headings[i]);
-    if (table->change_heading)
-        append_cell(out, table->change_heading);
-    g_string_append(out, "\n| :-- |");
-    for (guint i = 0; i < table->figure_count; i++)
-        g_string_append(out, " --: |");
-    g_string_append(out, table->change_heading ? " :-- |\n" : "\n");
-}
-
-static void append_change(GString *out, const Line *line) {
-    const char *emphasis = line->tone == TONE_BAD || line->tone == TONE_GOOD ? "**" : "";
-    if (*line->change)
-        g_string_append_printf(out, " %s%s%s", emphasis, line->change, emphasis);
-    if (*line->note) {
-        g_string_append(out, " (");
-        escape_markdown(out, line->note);
-        g_string_append_c(out, ')');
-    }
-    g_string_append(out, " |");
-}
-
-void markdown_line(GString *out, const Table *table, const Line *line) {
+static void append_line(GString *out, const GridLine *line) {
+    gboolean stands_out = line->tone == TONE_BAD || line->tone == TONE_GOOD;
     g_string_append_c(out, '|');
-    append_cell(out, line->row->name);
-    for (guint i = 0; i < table->figure_count; i++)
-        append_cell(out, line->figures[i]);
-    if (table->change_heading)
-        append_change(out, line);
-    g_string_append_c(out, '\n');
+    for (const Cell *cell = line->cells; cell->text; cell++) {
+        gboolean is_bold = cell->kind == CELL_CHANGE && stands_out;
+        if (*cell->text)
+            append(out, is_bold ? " **" : " ", cell->text, is_bold ? "**" : "");
+        if (cell->kind == CELL_CHANGE && line->note && *line->note)
+            append(out, " (", line->note, ")");
+        g_string_append(out, " |");
+    }
+    for (guint i = 0; line->details && line->details[i].text; i++)
+        append(out, i ? "<br>" : " ", line->details[i].text, "");
+    g_string_append(out, line->details ? " |\n" : "\n");
+}
+
+static void append_head(GString *out, GridLine head) {
+    append_line(g_string_append_c(out, '\n'), &head);
+    for (const Cell *cell = head.cells; cell->text; cell++)
+        g_string_append(out, cell->kind == CELL_FIGURE ? "| --: " : "| :-- ");
+    g_string_append(out, head.details ? "| :-- |\n" : "|\n");
+}
+
+static void append_footnotes(GString *out, char *const *footnotes) {
+    for (guint i = 0; footnotes[i]; i++)
+        append(out, i ? "- " : "\n- ", footnotes[i], "\n");
 }
 
 void markdown_finding(GString *out, const Finding *finding) {
-    g_string_append(out, "\n#### ");
-    escape_markdown(out, finding->subject->str);
-    g_string_append_c(out, '\n');
-    if (*finding->detail) {
-        g_string_append_c(out, '\n');
-        escape_markdown_block(out, finding->detail);
+    append(out, "\n#### ", finding->subject->str, "\n");
+    if (*finding->detail)
+        escape_markdown_block(g_string_append_c(out, '\n'), finding->detail);
+    if (finding->repeat)
+        escape_markdown_block(g_string_append(out, "\nTo repeat it:\n\n"), finding->repeat);
+}
+
+void write_markdown(GString *out, const Document *document) {
+    append(out, "", document->summary, "\n");
+    for (guint i = 0; i < document->line_count; i++) {
+        const GridLine *line = &document->lines[i];
+        if (line->group)
+            append(out, "\n### ", line->group, "\n");
+        if (line->group || i == 0)
+            append_head(out, document->head);
+        append_line(out, line);
     }
-    if (finding->repeat) {
-        g_string_append(out, "\nTo repeat it:\n\n");
-        escape_markdown_block(out, finding->repeat);
+    for (guint kind = 0; kind < document->section_count; kind++) {
+        const Section *section = &document->sections[kind];
+        if (section->cases)
+            append(out, "\n### ", section->title, "\n");
+        for (guint i = 0; i < section->findings->len; i++)
+            markdown_finding(out, section->findings->pdata[i]);
     }
+    append_footnotes(out, document->footnotes);
+}
+
+void markdown_summary(GString *out, const Table *table) {
+    g_autofree char *summary = caption_summary(table);
+    append(out, "", summary, "\n");
+}
+
+void markdown_table_head(GString *out, const Table *table) {
+    append_head(out, table_grid_head(table));
+}
+
+void markdown_line(GString *out, const Table *table, const Line *line) {
+    GridLine shown = table_grid_line(table, line);
+    append_line(out, &shown);
 }
 
 void markdown_footnotes(GString *out, const Table *table) {
     g_auto(GStrv) footnotes = caption_footnotes(table);
-    if (*footnotes)
-        g_string_append_c(out, '\n');
-    for (char **note = footnotes; *note; note++) {
-        g_string_append(out, "- ");
-        escape_markdown(out, *note);
-        g_string_append_c(out, '\n');
-    }
-}
-
-void write_markdown(GString *out, const Table *table) {
-    markdown_summary(out, table);
-    if (table->lines->len)
-        markdown_table_head(out, table);
-    for (guint i = 0; i < table->lines->len; i++)
-        markdown_line(out, table, table->lines->pdata[i]);
-    for (SectionKind kind = 0; kind < SECTION_COUNT; kind++) {
-        const Section *section = &table->findings->sections[kind];
-        if (section->cases)
-            g_string_append_printf(out, "\n### %s\n", section->title);
-        for (guint i = 0; i < section->findings->len; i++)
-            markdown_finding(out, section->findings->pdata[i]);
-    }
-    markdown_footnotes(out, table);
+    append_footnotes(out, footnotes);
 }
