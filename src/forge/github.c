@@ -127,7 +127,7 @@ static Response *send_once(const Github *github, const char *method, const char 
                                    "Content-Type: application/json",
                                    "Expect:",
                                    NULL};
-    return http_send(&(Request){method, url, headers, body, github->timeout_s});
+    return http_send(&(HttpRequest){method, url, headers, body, github->timeout_s});
 }
 
 /* Where a redirect or a link leads, if the token may go there. */

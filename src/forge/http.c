@@ -23,7 +23,7 @@ static size_t take_header(char *data, size_t size, size_t count, void *headers) 
     return size * count;
 }
 
-static void describe_request(CURL *curl, const Request *request) {
+static void describe_request(CURL *curl, const HttpRequest *request) {
     curl_easy_setopt(curl, CURLOPT_URL, request->url);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "clgauge/" CLGAUGE_VERSION);
@@ -35,7 +35,7 @@ static void describe_request(CURL *curl, const Request *request) {
         curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
 }
 
-Response *http_send(const Request *request) {
+Response *http_send(const HttpRequest *request) {
     Response *response = g_new0(Response, 1);
     response->headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     response->body = g_string_new(NULL);

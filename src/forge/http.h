@@ -8,7 +8,7 @@ typedef struct {
     const char *const *headers; /* "Name: value", NULL-terminated */
     const char *body;           /* may be NULL */
     double timeout_s;
-} Request;
+} HttpRequest;
 
 typedef struct {
     long status;         /* 0 where no answer came, and then the body says why */
@@ -17,7 +17,7 @@ typedef struct {
 } Response;
 
 /* The caller owns the response. */
-Response *http_send(const Request *request);
+Response *http_send(const HttpRequest *request);
 void response_free(Response *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Response, response_free)
 

@@ -14,35 +14,35 @@ static const GArray *samples_of(const Table *table, const Line *line, guint roun
 }
 
 /* Of all the positive samples; the wrong way round where there are none. */
-static Span extremes_of(const Table *table, const Line *line) {
-    Span span = {INFINITY, 0};
+static TimeRange extremes_of(const Table *table, const Line *line) {
+    TimeRange span = {INFINITY, 0};
     for (guint round = 0; round < line->row->rounds->len; round++) {
         for (Side side = 0; side < SIDE_COUNT; side++) {
             const GArray *samples = samples_of(table, line, round, side);
             for (guint i = 0; i < samples->len; i++) {
                 double sample_ns = g_array_index(samples, double, i);
                 if (sample_ns > 0)
-                    span = (Span){MIN(span.low_ns, sample_ns), MAX(span.high_ns, sample_ns)};
+                    span = (TimeRange){MIN(span.low_ns, sample_ns), MAX(span.high_ns, sample_ns)};
             }
         }
     }
     return span;
 }
 
-static Span axis_for(const Result *result, Span extremes) {
-    Span reach = {NAN, NAN};
+static TimeRange axis_for(const Result *result, TimeRange extremes) {
+    TimeRange reach = {NAN, NAN};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         Spread spread = result->spread[side];
         double distance_ns = fmax(REACH * spread.iqr_ns, spread.median_ns / 50);
         reach.low_ns = fmin(reach.low_ns, spread.median_ns - distance_ns);
         reach.high_ns = fmax(reach.high_ns, spread.median_ns + distance_ns);
     }
-    Span axis = {fmax(reach.low_ns, extremes.low_ns), fmin(reach.high_ns, extremes.high_ns)};
-    return axis.low_ns < axis.high_ns ? axis : (Span){extremes.low_ns * 0.99, extremes.high_ns * 1.01};
+    TimeRange axis = {fmax(reach.low_ns, extremes.low_ns), fmin(reach.high_ns, extremes.high_ns)};
+    return axis.low_ns < axis.high_ns ? axis : (TimeRange){extremes.low_ns * 0.99, extremes.high_ns * 1.01};
 }
 
 /* The bins are logarithmic, so that a side several times slower keeps its shape. */
-static void append_histogram(GString *out, const Table *table, const Line *line, Side side, Span axis) {
+static void append_histogram(GString *out, const Table *table, const Line *line, Side side, TimeRange axis) {
     guint counts[BINS] = {0};
     guint most = 0;
     double scale = BINS / log(axis.high_ns / axis.low_ns);
@@ -69,11 +69,11 @@ static void append_histogram(GString *out, const Table *table, const Line *line,
 }
 
 char *distribution_html(const Table *table, const Line *line) {
-    Span extremes = extremes_of(table, line);
+    TimeRange extremes = extremes_of(table, line);
     if (extremes.low_ns > extremes.high_ns)
         return g_strdup("");
     GString *out = g_string_new(NULL);
-    Span axis = axis_for(line->result, extremes);
+    TimeRange axis = axis_for(line->result, extremes);
     g_autofree char *low = cell_duration(axis.low_ns);
     g_autofree char *high = cell_duration(axis.high_ns);
     g_string_append_printf(out,

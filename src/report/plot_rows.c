@@ -26,7 +26,7 @@ typedef struct {
 /* Its value is NAN where the line has nothing to draw. The bounds are positive, for a logarithmic axis. */
 static Estimate estimate_of(const Table *table, const Line *line) {
     const Result *result = line->result;
-    Span rounds = line_span_of_medians(table, line, SIDE_HEAD);
+    TimeRange rounds = line_span_of_medians(table, line, SIDE_HEAD);
     Estimate estimate = {result->ratio, result->low, result->high};
     if (!run_has_base(table->run))
         estimate =

@@ -39,7 +39,7 @@ static gboolean add_point(Page *page, const Point *point, Side side) {
     double value = value_at(page, row, side, point->line->result->spread[side].median_ns);
     if (!(value > 0 && isfinite(value)))
         return FALSE;
-    Span rounds = line_span_of_medians(page->table, point->line, side);
+    TimeRange rounds = line_span_of_medians(page->table, point->line, side);
     double a = value_at(page, row, side, rounds.low_ns);
     double b = value_at(page, row, side, rounds.high_ns);
     g_string_append_printf(page->data, "%.15g %g %g %g\n", point->size, value, MIN(a, b), MAX(a, b));

@@ -212,12 +212,12 @@ double line_rank(const Line *line) {
     return RANKS[result->verdict] + (has_size ? MIN(result->ratio, 1 / result->ratio) : 0);
 }
 
-Span line_span_of_medians(const Table *table, const Line *line, Side side) {
-    Span span = {line->result->spread[side].median_ns, line->result->spread[side].median_ns};
+TimeRange line_span_of_medians(const Table *table, const Line *line, Side side) {
+    TimeRange span = {line->result->spread[side].median_ns, line->result->spread[side].median_ns};
     for (guint i = 0; i < line->row->rounds->len; i++) {
         double median_ns = ((const Round *)line->row->rounds->pdata[i])->median_ns[side][table->metric];
         if (median_ns > 0)
-            span = (Span){fmin(span.low_ns, median_ns), fmax(span.high_ns, median_ns)};
+            span = (TimeRange){fmin(span.low_ns, median_ns), fmax(span.high_ns, median_ns)};
     }
     return span;
 }

@@ -47,10 +47,10 @@ static inline gboolean verdict_is_change(Verdict verdict) {
 
 typedef struct {
     double low_ns, high_ns;
-} Span;
+} TimeRange;
 
 /* From the lowest to the highest of that side's medians: the row's own, and each round's. */
-Span line_span_of_medians(const Table *table, const Line *line, Side side);
+TimeRange line_span_of_medians(const Table *table, const Line *line, Side side);
 
 /* Over all its rounds. */
 guint row_count_pairs(const Row *row);
