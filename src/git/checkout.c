@@ -25,7 +25,7 @@ static GHashTable *read_submodule_paths(const char *folder) {
     g_autofree char *file = folder ? g_build_filename(folder, ".gitmodules", NULL) : NULL;
     g_autofree char *settings = NULL;
     if (file && g_file_test(file, G_FILE_TEST_IS_REGULAR))
-        settings = git_run((GitPlace){0}, NULL, "config", "-z", "--file", file, "--get-regexp",
+        settings = git_run(GIT_HERE, NULL, "config", "-z", "--file", file, "--get-regexp",
                            "^submodule\\..+\\.path$", NULL);
     for (const char *record = settings; record && *record; record = git_next_record(record)) {
         const char *name = record + strlen(SECTION_PREFIX);

@@ -58,8 +58,8 @@ static void explain_no_repository(const GError *cause, GError **error) {
 
 Repository *repository_open(GError **error) {
     g_autoptr(GError) cause = NULL;
-    g_autofree char *output = git_run((GitPlace){0}, &cause, "rev-parse", "--is-shallow-repository",
-                                      "--git-dir", "--git-common-dir", "--show-cdup", NULL);
+    g_autofree char *output = git_run(GIT_HERE, &cause, "rev-parse", "--is-shallow-repository", "--git-dir",
+                                      "--git-common-dir", "--show-cdup", NULL);
     if (!output) {
         explain_no_repository(cause, error);
         return NULL;

@@ -10,6 +10,7 @@ typedef struct {
     const char *git_dir;
     const char *index; /* a file to use in place of the repository's index, or NULL */
 } GitPlace;
+#define GIT_HERE ((GitPlace){0})
 
 /* Runs git with the arguments up to NULL, and returns its output, which the caller frees. */
 char *git_run(GitPlace place, GError **error, ...) G_GNUC_NULL_TERMINATED;

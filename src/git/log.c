@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-static const GitPlace HERE = {0};
-
 static void commit_free(gpointer data) {
     Commit *commit = data;
     g_free(commit->hash);
@@ -25,7 +23,7 @@ void commits_add(GPtrArray *commits, const char *hash, const char *date, const c
 
 GPtrArray *log_line(const char *tip, GError **error) {
     /* Unlike `git log`, rev-list follows none of the user's settings for display. */
-    g_autofree char *output = git_run(HERE, error, "rev-list", "--first-parent", "--reverse",
+    g_autofree char *output = git_run(GIT_HERE, error, "rev-list", "--first-parent", "--reverse",
                                       "--encoding=UTF-8", "--format=%H %cI %s", tip, "--", NULL);
     if (!output)
         return NULL;
@@ -42,7 +40,7 @@ GPtrArray *log_line(const char *tip, GError **error) {
 
 gboolean log_count(const char *base, const char *tip, guint *count, GError **error) {
     g_autofree char *output =
-        git_run(HERE, error, "rev-list", "--first-parent", "--count", tip, "--not", base, "--", NULL);
+        git_run(GIT_HERE, error, "rev-list", "--first-parent", "--count", tip, "--not", base, "--", NULL);
     *count = output ? (guint)g_ascii_strtoull(output, NULL, 10) : 0;
     return output != NULL;
 }
@@ -61,7 +59,7 @@ static TouchKind kind_of(const char *record) {
 }
 
 GArray *log_touches(const char *base, const char *head, GError **error) {
-    g_autofree char *output = git_run(HERE, error, "diff-tree", "-r", "-z", "--no-renames",
+    g_autofree char *output = git_run(GIT_HERE, error, "diff-tree", "-r", "-z", "--no-renames",
                                       "--ignore-submodules=none", base, head, "--", NULL);
     if (!output)
         return NULL;

@@ -8,13 +8,11 @@
 #define LOCAL_PREFIX "refs/heads/"
 #define REMOTE_PREFIX "refs/remotes/"
 
-static const GitPlace HERE = {0};
-
 static char *find_commit(const char *name) {
     /* A suffix would become part of the text that ":/text" searches for. */
     g_autofree char *peeled = g_strconcat(name, g_str_has_prefix(name, ":/") ? "" : "^{commit}", NULL);
     g_autofree char *hash =
-        git_run(HERE, NULL, "rev-parse", "--verify", "--quiet", "--end-of-options", peeled, NULL);
+        git_run(GIT_HERE, NULL, "rev-parse", "--verify", "--quiet", "--end-of-options", peeled, NULL);
     /* "^main" verifies too, as "^" and a hash. */
     return hash && g_ascii_isxdigit(*hash) ? g_strdup(g_strchomp(hash)) : NULL;
 }
@@ -27,7 +25,7 @@ static gboolean check_has_commits(GError **error) {
 
 /* The refspec is there because a shallow clone usually follows one branch only. */
 static char *fetch_command(const Repository *repository) {
-    g_autofree char *listed = git_run(HERE, NULL, "remote", NULL);
+    g_autofree char *listed = git_run(GIT_HERE, NULL, "remote", NULL);
     g_auto(GStrv) remotes = g_strsplit(listed ? g_strchomp(listed) : "", "\n", -1);
     const char *remote =
         !remotes[0] || g_strv_contains((const char *const *)remotes, "origin") ? "origin" : remotes[0];
@@ -101,8 +99,9 @@ static Branch *branch_new(const char *ref, const char *target) {
 /* The local branches and those of the project's own remotes. Beside origin, a remote other than upstream is
  * somebody's fork, whose main may hold the very change that is to be measured. */
 static GPtrArray *list_branches(GError **error) {
-    g_autofree char *output = git_run(HERE, error, "for-each-ref", "--format=%(refname) %(symref:lstrip=3)",
-                                      LOCAL_PREFIX, REMOTE_PREFIX, NULL);
+    g_autofree char *output =
+        git_run(GIT_HERE, error, "for-each-ref", "--format=%(refname) %(symref:lstrip=3)", LOCAL_PREFIX,
+                REMOTE_PREFIX, NULL);
     if (!output)
         return NULL;
     gboolean has_origin = strstr(output, REMOTE_PREFIX "origin/") != NULL;
@@ -137,7 +136,7 @@ static char *usual_branch(const GPtrArray *branches) {
     char *name = first_present(branches, (const char *const[]){"main", "master", NULL});
     if (name)
         return name;
-    g_autofree char *configured = git_run(HERE, NULL, "config", "init.defaultBranch", NULL);
+    g_autofree char *configured = git_run(GIT_HERE, NULL, "config", "init.defaultBranch", NULL);
     name = first_present(
         branches, (const char *const[]){configured ? g_strchomp(configured) : "", "trunk", "develop", NULL});
     /* A clone of one branch has two refs, and is left out: that branch is likely the change itself. */
@@ -155,7 +154,7 @@ static char *merge_base_with(const GPtrArray *branches, const char *name) {
         if (g_str_equal(branch->name, name))
             refs[count++] = branch->ref;
     }
-    char *hash = git_run(HERE, NULL, "merge-base", "HEAD", refs[0], refs[1], refs[2], refs[3], NULL);
+    char *hash = git_run(GIT_HERE, NULL, "merge-base", "HEAD", refs[0], refs[1], refs[2], refs[3], NULL);
     return hash ? g_strchomp(hash) : NULL;
 }
 
@@ -163,7 +162,7 @@ static char *merge_base_with(const GPtrArray *branches, const char *name) {
 static gboolean may_be_a_topic(const Branch *head) {
     if (g_strv_contains((const char *const[]){"main", "master", "trunk", "develop", NULL}, head->target))
         return FALSE;
-    g_autofree char *url = git_run(HERE, NULL, "remote", "get-url", head->remote, NULL);
+    g_autofree char *url = git_run(GIT_HERE, NULL, "remote", "get-url", head->remote, NULL);
     const char *path = url ? g_strchomp(url) : "";
     path += g_str_has_prefix(path, "file://") ? strlen("file://") : 0;
     if (!g_path_is_absolute(path))
@@ -174,7 +173,7 @@ static gboolean may_be_a_topic(const Branch *head) {
 }
 
 static gboolean is_checked_out_or_detached(const char *name) {
-    g_autofree char *current = git_run(HERE, NULL, "branch", "--show-current", NULL);
+    g_autofree char *current = git_run(GIT_HERE, NULL, "branch", "--show-current", NULL);
     return !current || !*g_strchomp(current) || g_str_equal(current, name);
 }
 
@@ -183,7 +182,7 @@ static gboolean is_nearer(const GPtrArray *branches, const char *name, const cha
     g_autofree char *own = merge_base_with(branches, name);
     g_autofree char *theirs = merge_base_with(branches, other);
     g_autofree char *is_older =
-        own && theirs ? git_run(HERE, NULL, "merge-base", "--is-ancestor", own, theirs, NULL) : NULL;
+        own && theirs ? git_run(GIT_HERE, NULL, "merge-base", "--is-ancestor", own, theirs, NULL) : NULL;
     return own && !is_older;
 }
 

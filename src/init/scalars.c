@@ -1,7 +1,5 @@
 #include "init/scalars.h"
 
-#include <string.h>
-
 #include "init/clues.h"
 
 /* As string.pack calls the element types. A half is given as its bits. */
@@ -22,7 +20,7 @@ static const char *small_value(const char *name) {
     return NULL;
 }
 
-gboolean scalar_is_size(const char *name, const char *body) {
+static gboolean is_problem_size(const char *name, const char *body) {
     return !small_value(name) &&
            (clue_named(name,
                        "[nmwh]|n[xyzijk]|num|count|total|size|len|length|width|height|depth|n?rows|n?cols|"
@@ -40,7 +38,7 @@ static const char *value_for(const char *name, ElementType type, const char *bod
         return "0.5";
     if (ELEMENTS[type].size == 1)
         return "1";
-    if (scalar_is_size(name, body))
+    if (is_problem_size(name, body))
         return "n";
     return small_value(name) ? small_value(name) : "1";
 }

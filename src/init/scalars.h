@@ -3,9 +3,6 @@
 
 #include "init/guess.h"
 
-/* Whether an integer of that name seems to be the size of the problem. */
-gboolean scalar_is_size(const char *name, const char *body);
-
 /* Sets the value of a slot that has its name, type and lanes. `fields` are those of a struct, else NULL. */
 void scalar_guess(Slot *slot, const char *fields, const char *body);
 

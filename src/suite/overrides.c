@@ -18,7 +18,7 @@ struct Overrides {
     GPtrArray *axes;   /* char *: the names that were declared */
 };
 
-typedef enum { HAS_NUMBER = 1, HAS_TYPE = 2, HAS_STRING = 4, HAS_BOOLEAN = 8 } Kinds;
+enum { HAS_NUMBER = 1, HAS_TYPE = 2, HAS_STRING = 4, HAS_BOOLEAN = 8 };
 
 static void override_free(void *data) {
     Override *value = data;

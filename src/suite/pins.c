@@ -4,11 +4,10 @@
 
 #include "support/error.h"
 
-static char *pins_folder;
+static const char *pins_folder;
 
 void pins_open(const char *folder) {
-    g_free(pins_folder);
-    pins_folder = g_strdup(folder);
+    pins_folder = g_intern_string(folder);
 }
 
 gboolean pins_hold(const char *key, const char *digest, const char *name, GError **error) {

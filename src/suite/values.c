@@ -15,7 +15,7 @@ const Value *value_at(lua_State *L, int index, ValueKind kind) {
 
 static Value *push_value(lua_State *L, ValueKind kind, size_t extra) {
     Value *value = lua_newuserdatauv(L, sizeof *value + extra, 0);
-    *value = (Value){.kind = kind};
+    *value = (Value){0};
     luaL_setmetatable(L, KINDS[kind]);
     return value;
 }

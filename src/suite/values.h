@@ -6,7 +6,6 @@
 typedef enum { VALUE_TYPE, VALUE_SCALAR, VALUE_IOTA, VALUE_RANDOM, VALUE_BYTES, VALUE_LOCAL } ValueKind;
 
 typedef struct {
-    ValueKind kind;
     ElementType type; /* TYPE, SCALAR */
     Number number;    /* SCALAR; the low end of RANDOM */
     Number high;      /* RANDOM */

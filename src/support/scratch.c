@@ -53,10 +53,6 @@ static void remove_at(int parent, const char *name) {
     unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-void remove_tree(const char *path) {
-    remove_at(AT_FDCWD, path);
-}
-
 /* The lock alone says whether a folder is in use, so one is cleared away whenever its owner was killed: while
  * making it, using it or removing it. */
 static void remove_if_abandoned(const char *path) {
@@ -65,7 +61,7 @@ static void remove_if_abandoned(const char *path) {
         return;
     struct stat status;
     if (fstat(folder, &status) == 0 && status.st_uid == geteuid() && flock(folder, LOCK_EX | LOCK_NB) == 0)
-        remove_tree(path);
+        remove_at(AT_FDCWD, path);
     close(folder);
 }
 
@@ -117,12 +113,12 @@ void scratch_remove_all(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(in_use); i++) {
         const char *path = in_use[i];
         if (path)
-            remove_tree(path);
+            remove_at(AT_FDCWD, path);
     }
 }
 
 void scratch_free(Scratch *scratch) {
-    remove_tree(scratch->path);
+    remove_at(AT_FDCWD, scratch->path);
     replace_in_use(scratch->path, NULL);
     close(scratch->lock);
     g_free(scratch->path);

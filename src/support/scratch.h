@@ -16,6 +16,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
 
 /* For a signal handler that then ends the process. */
 void scratch_remove_all(void);
-
-/* Removes a file or a folder with its contents. Symbolic links are removed, never followed. */
-void remove_tree(const char *path);
