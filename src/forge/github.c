@@ -70,7 +70,7 @@ gboolean github_error_is_refusal(const GError *error) {
            g_error_matches(error, GITHUB_ERROR, 422);
 }
 
-/* How long a rate limit asks to wait; NAN where the response is about something else. */
+/* Returns how long a rate limit asks to wait, or NAN if the response is no rate limit. */
 static double rate_limit_wait_s(const Response *response) {
     if (response->status != 403 && response->status != RATE_LIMITED)
         return NAN;
@@ -79,7 +79,7 @@ static double rate_limit_wait_s(const Response *response) {
     const char *remaining = response_header(response, "x-ratelimit-remaining");
     if (after && g_ascii_isdigit(*after))
         return g_ascii_strtod(after, NULL);
-    /* Every response has a reset time, also a 403 for a missing permission. */
+    /* A reset time alone proves nothing, since even a 403 for a missing permission has one. */
     if (reset && (!remaining || g_str_equal(remaining, "0")))
         return fmax(ceil(g_ascii_strtod(reset, NULL) - (double)g_get_real_time() / G_USEC_PER_SEC), 1);
     return response->status == RATE_LIMITED || strstr(response->body->str, "rate limit") ? UNSTATED_WAIT_S
@@ -107,8 +107,8 @@ static const char *remedy_for(long status) {
     }
 }
 
-/* The server's words, made fit for a log: short, on one line, and without the token that it may echo. */
-static char *complaint_of(const Github *github, const Response *response) {
+/* Makes the server's message fit for a log: short, on one line, and without an echo of the token. */
+static char *server_message(const Github *github, const Response *response) {
     g_autoptr(json_t) json = json_loads(response->body->str, 0, NULL);
     const char *message = response->status ? json_get_text(json, "message") : response->body->str;
     const char *detail = json_get_text(json_array_get(json_object_get(json, "errors"), 0), "message");
@@ -130,7 +130,7 @@ static Response *send_once(const Github *github, const char *method, const char 
     return http_send(&(HttpRequest){method, url, headers, body, github->timeout_s});
 }
 
-/* Where a redirect or a link leads, if the token may go there. */
+/* Resolves a redirect or a link. Another origin is an error, since the token would go there. */
 static char *resolve(const Github *github, const char *from, const char *reference, GError **error) {
     g_autofree char *url = g_uri_resolve_relative(from, reference, G_URI_FLAGS_ENCODED, NULL);
     if (!url || !url_has_same_origin(url, github->api_url))
@@ -139,7 +139,7 @@ static char *resolve(const Github *github, const char *from, const char *referen
     return g_steal_pointer(&url);
 }
 
-/* Follows redirects and waits out rate limits. Neither means that the request was carried out. */
+/* Follows redirects and waits out rate limits. Resending is safe, as neither carried out the request. */
 static Response *send_patiently(const Github *github, const char *method, const char *first_url,
                                 const char *body, GError **error) {
     g_autofree char *url = g_strdup(first_url);
@@ -179,7 +179,7 @@ static json_t *attempt_call(const Github *github, const char *method, const char
     if (!response)
         return NULL;
     if (response->status / 100 != 2) {
-        g_autofree char *complaint = complaint_of(github, response);
+        g_autofree char *complaint = server_message(github, response);
         if (!response->status)
             return fail_http(error, 0, "GitHub did not answer (%s). %s", complaint, remedy_for(0));
         return fail_http(error, response->status, "GitHub answered %ld (%s). %s", response->status, complaint,

@@ -4,7 +4,7 @@
 #include <gio/gio.h>
 #include <string.h>
 
-/* A page of the longest comments there can be is smaller. */
+/* Even a full page of the longest possible comments is smaller than this. */
 enum { LARGEST_BODY = 64 << 20 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURL, curl_easy_cleanup)
@@ -68,7 +68,7 @@ const char *response_header(const Response *response, const char *name) {
     return g_hash_table_lookup(response->headers, name);
 }
 
-/* By libcurl's own parser, so that the host that is judged is the host that is called. */
+/* This uses libcurl's own parser, so that the host that is checked is the host that is called. */
 static char *part_of(const char *url, CURLUPart which) {
     CURLU *parsed = curl_url();
     char *part = NULL;

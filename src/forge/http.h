@@ -1,4 +1,4 @@
-/* One HTTP exchange through libcurl, with a time limit. It follows no redirect and repeats nothing. */
+/* Makes one HTTP exchange through libcurl, with a time limit. It follows no redirect and never retries. */
 #pragma once
 
 #include <glib.h>
@@ -21,10 +21,10 @@ Response *http_send(const HttpRequest *request);
 void response_free(Response *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Response, response_free)
 
-/* Borrowed; NULL where it is missing. */
+/* Returns the header's value, which is borrowed, or NULL if it is missing. */
 const char *response_header(const Response *response, const char *name);
 
 /* Whether the URL's host is this machine. */
 gboolean url_is_loopback(const char *url);
-/* Whether both URLs have one scheme, host and port. */
+/* Whether both URLs have the same scheme, host and port. */
 gboolean url_has_same_origin(const char *a, const char *b);

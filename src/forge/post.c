@@ -8,7 +8,7 @@
 
 enum { LONGEST_HASH = 64, KEY_DIGITS = 16 };
 
-/* What a comment is about. It stands in the hidden marker, after the key. */
+/* A stamp says which run a comment reports. It follows the key in the comment's hidden marker. */
 typedef struct {
     char head[LONGEST_HASH + 1];     /* the pull request's commit */
     char measured[LONGEST_HASH + 1]; /* the commit that was checked out for it */
@@ -19,11 +19,11 @@ typedef struct {
     const Github *github;
     const Pull *pull;
     const char *author;
-    const char *marker; /* up to the stamp */
+    const char *marker; /* the hidden marker, up to the stamp */
     const char *comments_path;
     Stamp stamp;
     const json_t *request;
-    gboolean may_have_arrived; /* the last error was a POST's */
+    gboolean may_have_arrived; /* the last error came from a POST */
 } Poster;
 
 static const char *hash_or_unknown(const char *text) {
@@ -54,8 +54,8 @@ static Stamp stamp_of_comment(const Poster *poster, const json_t *comment) {
     return stamp_new(words[0], words[1], g_ascii_strtoll(words[2], NULL, 10));
 }
 
-/* An empty object where GitHub will not tell. */
-static json_t *ask(const Github *github, const char *path, GError **error) {
+/* Returns an empty object if GitHub refuses to answer this token. */
+static json_t *get_if_allowed(const Github *github, const char *path, GError **error) {
     g_autoptr(GError) cause = NULL;
     json_t *answer = github_call(github, "GET", path, NULL, &cause);
     if (github_error_is_refusal(cause))
@@ -65,9 +65,9 @@ static json_t *ask(const Github *github, const char *path, GError **error) {
     return answer;
 }
 
-/* A workflow's token may not ask who it is. */
+/* GitHub refuses /user to a workflow's token, which always comments as github-actions[bot]. */
 static char *find_author(const Github *github, GError **error) {
-    g_autoptr(json_t) user = ask(github, "/user", error);
+    g_autoptr(json_t) user = get_if_allowed(github, "/user", error);
     const char *login = json_get_text(user, "login");
     return user ? g_strdup(login ? login : "github-actions[bot]") : NULL;
 }
@@ -86,20 +86,20 @@ static const json_t *find_ours(const Poster *poster, const json_t *comments) {
 
 typedef enum { AGE_ERROR, AGE_OLDER, AGE_NEWER, AGE_UNKNOWN } Age;
 
-/* By the repository that we are in, if there is one and it has both. */
+/* Asks the local repository. The answer is FALSE if there is none, or if it lacks either commit. */
 static gboolean is_ancestor(const char *older, const char *newer) {
     guint own_commits = 0;
     return log_count(newer, older, &own_commits, NULL) && own_commits == 0;
 }
 
-/* Of our commit against another. The pull request's head is the newest, also after a forced push. */
+/* Dates our commit against theirs. The pull request's head is the newest, even after a forced push. */
 static Age age_by_commits(const Poster *poster, const char *theirs, GError **error) {
     const Pull *pull = poster->pull;
     const char *ours = poster->stamp.head;
     if (g_str_equal(ours, theirs))
         return AGE_UNKNOWN;
     g_autofree char *path = g_strdup_printf("/repos/%s/pulls/%" G_GINT64_FORMAT, pull->repo, pull->number);
-    g_autoptr(json_t) description = ask(poster->github, path, error);
+    g_autoptr(json_t) description = get_if_allowed(poster->github, path, error);
     if (!description)
         return AGE_ERROR;
     if (g_strcmp0(pull_head_commit(description), ours) == 0)
@@ -110,7 +110,7 @@ static Age age_by_commits(const Poster *poster, const char *theirs, GError **err
         return AGE_UNKNOWN;
     g_autofree char *range =
         g_strdup_printf("/repos/%s/compare/%s...%s?per_page=1", pull->repo, theirs, ours);
-    g_autoptr(json_t) comparison = ask(poster->github, range, error);
+    g_autoptr(json_t) comparison = get_if_allowed(poster->github, range, error);
     if (!comparison)
         return AGE_ERROR;
     if (g_strcmp0(json_get_text(comparison, "status"), "ahead") == 0 || is_ancestor(theirs, ours))

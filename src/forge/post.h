@@ -3,7 +3,7 @@
 
 #include "forge/pull.h"
 
-/* GitHub's limit less our marker. It counts characters, so as bytes this is on the safe side. */
+/* This is GitHub's limit, less room for the marker. GitHub counts characters, so bytes are safe. */
 enum { POST_LONGEST_BODY = 65536 - 512 };
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     const char *key;        /* any text: comments with different keys leave each other alone */
     const char *author;     /* the login that the token comments as; NULL to find out */
     const char *commit;     /* the one that was measured, often a merge commit; may be NULL */
-    const char *started_at; /* when, in ISO 8601; NULL for now */
+    const char *started_at; /* when the run started, in ISO 8601; NULL means now */
 } Post;
 
 typedef enum { POST_FAILED, POST_CREATED, POST_UPDATED, POST_OUTDATED } PostOutcome;

@@ -9,7 +9,7 @@ static const char *get_variable(const char *name) {
     return value && *value ? value : NULL;
 }
 
-/* NULL where there is none. */
+/* Returns the event that started the workflow, or NULL if there is none. */
 static json_t *load_event(void) {
     const char *path = get_variable("GITHUB_EVENT_PATH");
     return path ? json_load_file(path, JSON_ALLOW_NUL, NULL) : NULL;
@@ -34,7 +34,7 @@ static gint64 number_in_event(const json_t *event) {
     return number_in_ref();
 }
 
-/* The event's own list of pull requests is empty for a fork. */
+/* The branch has to identify the pull request, since the event lists none for a fork. */
 static void read_workflow_run(Pull *pull, const json_t *run) {
     const json_t *fork = json_object_get(run, "head_repository");
     const char *owner = json_get_text(json_object_get(fork, "owner"), "login");

@@ -1,4 +1,4 @@
-/* Which pull request to comment on. It comes from options and from the CI's environment, never a report. */
+/* Finds the pull request to comment on, from options and the CI's environment but never from a report. */
 #pragma once
 
 #include "forge/github.h"
@@ -15,12 +15,11 @@ Pull *pull_from_environment(const char *repo, gint64 number, GError **error);
 void pull_free(Pull *pull);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pull, pull_free)
 
-/* Asks for the number where it is unknown. It stays 0 if no open pull request has that head any more. */
+/* Asks GitHub for the number if it is unknown. It stays 0 if no open pull request has that head. */
 gboolean pull_find_number(Pull *pull, const Github *github, GError **error);
 
-/* The `head.sha` of a pull request as GitHub describes it, borrowed; may be NULL. */
+/* Returns the borrowed `head.sha` of a pull request as GitHub describes it, or NULL. */
 const char *pull_head_commit(const json_t *description);
 
-/* The page of the workflow run that measured, which lists its artifacts; NULL outside GitHub Actions. The
- * caller frees it. */
+/* Returns the URL of the workflow run that measured, or NULL outside Actions. The caller frees it. */
 char *pull_workflow_url(void);

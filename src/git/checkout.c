@@ -19,7 +19,7 @@ typedef struct {
 
 static gboolean write_checkout(const Checkout *checkout, GError **error);
 
-/* From each submodule's name to its path, by the .gitmodules in `folder`. */
+/* Returns a table from each submodule's name to its path, read from the .gitmodules in `folder`. */
 static GHashTable *read_submodule_paths(const char *folder) {
     GHashTable *paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autofree char *file = folder ? g_build_filename(folder, ".gitmodules", NULL) : NULL;
@@ -37,7 +37,7 @@ static GHashTable *read_submodule_paths(const char *folder) {
     return paths;
 }
 
-/* Git refuses these too: a commit must not lead us to a repository outside this one. */
+/* Git refuses ".." here too, since a commit must not point to a repository outside this one. */
 static gboolean leads_outside(const char *path) {
     g_auto(GStrv) parts = g_strsplit(path, "/", -1);
     return g_strv_contains((const char *const *)parts, "..");
@@ -59,8 +59,8 @@ static void add_if_present(GPtrArray *git_dirs, const char *folder, const char *
         g_ptr_array_add(git_dirs, g_steal_pointer(&path));
 }
 
-/* Where a submodule's objects may be. Git files them under its name, and keeps them when it is moved or
- * removed; one that was cloned in place has them in its own folder. */
+/* Lists where a submodule's objects may be. Git files them under its name, and keeps them when it is moved or
+ * removed. One that was cloned in place has them in its own folder. */
 static GPtrArray *find_git_dirs(const Repository *parent, const char *name, const char *path_now) {
     GPtrArray *git_dirs = g_ptr_array_new_with_free_func(g_free);
     if (name) {
@@ -71,7 +71,7 @@ static GPtrArray *find_git_dirs(const Repository *parent, const char *name, cons
     return git_dirs;
 }
 
-/* The repository at `git_dir`, which may be a file that points to it; NULL where it lacks the commit. */
+/* Resolves `git_dir`, which may be a file that points to it. Returns NULL if it lacks the commit. */
 static char *git_dir_with_commit(const char *git_dir, const Checkout *submodule) {
     g_autofree char *peeled = g_strconcat(submodule->commit, "^{commit}", NULL);
     char *output = git_run((GitPlace){submodule->folder, git_dir, NULL}, NULL, "rev-parse",
@@ -88,7 +88,7 @@ static gboolean is_left_empty(const char *folder) {
 
 static gboolean fail_unfetched(const char *path, const char *commit, const char *git_dir, GError **error) {
     g_autofree char *quoted = g_shell_quote(git_dir);
-    /* --work-tree, since the folder that a removed submodule's settings name is gone. */
+    /* The command needs --work-tree, since a removed submodule's settings name a missing folder. */
     return fail(error,
                 "the submodule %s needs commit %s, which has not been fetched; fetch it:\n"
                 "  git --git-dir=%s --work-tree=. fetch --no-recurse-submodules origin %s",
@@ -109,7 +109,7 @@ static gboolean write_submodule(const Checkout *parent, const char *path, const 
         if (git_dir)
             return write_checkout(&submodule, error);
     }
-    /* A submodule that the user does without stays empty, as it is in their checkout. */
+    /* A submodule that the user has not checked out stays empty here too. */
     return git_dirs->len == 0 || is_left_empty(top) ||
            fail_unfetched(path, commit, git_dirs->pdata[0], error);
 }

@@ -4,6 +4,6 @@
 #include "git/git.h"
 #include "support/scratch.h"
 
-/* Returns the folder within `scratch` that holds them; the caller frees the name. */
+/* Returns the folder within `scratch` that holds the files. The caller frees the path. */
 char *checkout_commit(const Repository *repository, const char *commit, const Scratch *scratch,
                       GError **error);

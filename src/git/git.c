@@ -6,8 +6,8 @@
 #include "support/child.h"
 #include "support/error.h"
 
-/* A bare name is unset. Git sets several of those for a hook, where they would point every command here at
- * the hook's repository and index. */
+/* A name without a value is unset. Git sets several of them when it runs a hook, and they would point every
+ * command here at the hook's repository and index. */
 static const char *const ENVIRONMENT[] = {
     "GIT_DIR",    "GIT_COMMON_DIR",       "GIT_WORK_TREE",         "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
     "GIT_PREFIX", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C",       NULL,
@@ -72,7 +72,7 @@ Repository *repository_open(GError **error) {
         repository->git_dir = realpath(lines[1], NULL);
         repository->common_dir = realpath(lines[2], NULL);
     }
-    /* The way up to the top is an empty line at the top, and no line in a bare repository. */
+    /* --show-cdup prints an empty line at the top, and no line in a bare repository. */
     if (count >= 5)
         repository->top = realpath(*lines[3] ? lines[3] : ".", NULL);
     if (!repository->git_dir || !repository->common_dir)

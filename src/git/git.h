@@ -1,4 +1,4 @@
-/* Running git so that it changes nothing of the user's and runs none of their hooks. */
+/* Runs git so that it changes nothing of the user's and runs none of their hooks. */
 #pragma once
 
 #include <glib.h>
@@ -18,7 +18,7 @@ char *git_run(GitPlace place, GError **error, ...) G_GNUC_NULL_TERMINATED;
 /* Steps through the output of a command given -z, which ends with an empty record. */
 const char *git_next_record(const char *record);
 
-/* The repository around the current directory. Paths are absolute. */
+/* All paths are absolute. */
 typedef struct {
     char *top; /* of the checkout; NULL where there is none */
     char *git_dir;
@@ -26,7 +26,7 @@ typedef struct {
     gboolean is_shallow;
 } Repository;
 
-/* The caller owns it. */
+/* Opens the repository around the current directory. The caller owns it. */
 Repository *repository_open(GError **error);
 void repository_free(Repository *repository);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repository, repository_free)

@@ -1,4 +1,4 @@
-/* A branch's line of first parents, and what each commit on it changed. The caller owns what is returned. */
+/* Lists a branch's first parents, and what each commit changed. The caller owns what is returned. */
 #pragma once
 
 #include "git/git.h"
@@ -9,19 +9,19 @@ typedef struct {
     char *subject;
 } Commit;
 
-/* An empty list of Commit, and a new last item for it. */
+/* These make an empty list of Commit, and append to it. */
 GPtrArray *commits_new(void);
 void commits_add(GPtrArray *commits, const char *hash, const char *date, const char *subject);
 
-/* The commit with that hash and all its first parents, oldest first. */
+/* Lists the commit `tip` and all its first parents, oldest first. */
 GPtrArray *log_line(const char *tip, GError **error);
 
-/* How many commits of the line of `tip` are neither `base` nor its ancestors. */
+/* Counts the commits in log_line(tip) that are neither `base` nor its ancestors. */
 gboolean log_count(const char *base, const char *tip, guint *count, GError **error);
 
 typedef enum {
-    TOUCH_EDITED, /* a plain file's contents or mode */
-    TOUCH_LISTED, /* a plain file came or went */
+    TOUCH_EDITED, /* a plain file's contents or mode changed */
+    TOUCH_LISTED, /* a plain file was added or deleted */
     TOUCH_OTHER,  /* a symbolic link or a submodule */
 } TouchKind;
 
@@ -30,5 +30,5 @@ typedef struct {
     char *path; /* relative to the repository's top */
 } Touch;
 
-/* An array of Touch: the differences between two commits. */
+/* Returns an array of Touch, one for each path that differs between the two commits. */
 GArray *log_touches(const char *base, const char *head, GError **error);

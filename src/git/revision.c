@@ -9,11 +9,11 @@
 #define REMOTE_PREFIX "refs/remotes/"
 
 static char *find_commit(const char *name) {
-    /* A suffix would become part of the text that ":/text" searches for. */
+    /* ":/text" gets no suffix, since it would become part of the text that git searches for. */
     g_autofree char *peeled = g_strconcat(name, g_str_has_prefix(name, ":/") ? "" : "^{commit}", NULL);
     g_autofree char *hash =
         git_run(GIT_HERE, NULL, "rev-parse", "--verify", "--quiet", "--end-of-options", peeled, NULL);
-    /* "^main" verifies too, as "^" and a hash. */
+    /* Git also accepts "^main", and prints "^" before the hash. */
     return hash && g_ascii_isxdigit(*hash) ? g_strdup(g_strchomp(hash)) : NULL;
 }
 
@@ -96,8 +96,8 @@ static Branch *branch_new(const char *ref, const char *target) {
     return branch;
 }
 
-/* The local branches and those of the project's own remotes. Beside origin, a remote other than upstream is
- * somebody's fork, whose main may hold the very change that is to be measured. */
+/* Lists the local branches and those of the project's own remotes. If origin exists, any remote but it and
+ * upstream is somebody's fork, whose main may hold the very change that is to be measured. */
 static GPtrArray *list_branches(GError **error) {
     g_autofree char *output =
         git_run(GIT_HERE, error, "for-each-ref", "--format=%(refname) %(symref:lstrip=3)", LOCAL_PREFIX,
@@ -131,7 +131,7 @@ static char *first_present(const GPtrArray *branches, const char *const *names) 
     return NULL;
 }
 
-/* The default branch, going by names alone. */
+/* Guesses the default branch from the branches' names alone. */
 static char *usual_branch(const GPtrArray *branches) {
     char *name = first_present(branches, (const char *const[]){"main", "master", NULL});
     if (name)
@@ -139,7 +139,7 @@ static char *usual_branch(const GPtrArray *branches) {
     g_autofree char *configured = git_run(GIT_HERE, NULL, "config", "init.defaultBranch", NULL);
     name = first_present(
         branches, (const char *const[]){configured ? g_strchomp(configured) : "", "trunk", "develop", NULL});
-    /* A clone of one branch has two refs, and is left out: that branch is likely the change itself. */
+    /* A sole local branch is the default. A clone's sole branch is not: it is likely the change. */
     const Branch *only = branches->len == 1 ? branches->pdata[0] : NULL;
     return !name && only && !only->remote ? g_strdup(only->name) : name;
 }
@@ -158,8 +158,8 @@ static char *merge_base_with(const GPtrArray *branches, const char *name) {
     return hash ? g_strchomp(hash) : NULL;
 }
 
-/* A server's HEAD is its default branch. That of a checkout is whatever its owner was working on. */
-static gboolean may_be_a_topic(const Branch *head) {
+/* A server's HEAD is its default branch, but a local checkout's is whatever its owner was working on. */
+static gboolean may_be_topic_branch(const Branch *head) {
     if (g_strv_contains((const char *const[]){"main", "master", "trunk", "develop", NULL}, head->target))
         return FALSE;
     g_autofree char *url = git_run(GIT_HERE, NULL, "remote", "get-url", head->remote, NULL);
@@ -191,12 +191,12 @@ static char *default_branch(const Repository *repository, const GPtrArray *branc
     for (guint i = 0; i < branches->len && !head; i++)
         if (((const Branch *)branches->pdata[i])->target)
             head = branches->pdata[i];
-    if (head && !may_be_a_topic(head))
+    if (head && !may_be_topic_branch(head))
         return g_strdup(head->target);
     g_autofree char *usual = usual_branch(branches);
     if (!head)
         return g_steal_pointer(&usual);
-    /* The branch that is the change is no base for it, and a shallow clone may just lack the right one. */
+    /* A branch cannot be the base of its own change, and a shallow clone may lack the right one. */
     gboolean prefers_usual = is_checked_out_or_detached(head->target)
                                  ? usual || repository->is_shallow
                                  : usual && !is_nearer(branches, head->target, usual);

@@ -11,7 +11,7 @@
 #define COMMIT_HEADER "# branch.oid "
 enum { SHORT_HASH = 7 };
 
-static gboolean is_top(const char *folder) {
+static gboolean is_checkout_top(const char *folder) {
     g_autofree char *git = g_build_filename(folder, ".git", NULL);
     g_autofree char *head = g_build_filename(git, "HEAD", NULL);
     return g_file_test(git, G_FILE_TEST_IS_REGULAR) || g_file_test(head, G_FILE_TEST_EXISTS);
@@ -42,14 +42,14 @@ static Tree *open_directory(const char *path, GError **error) {
             error, "%s is not a directory; name the project's folder, and a suite in it with --suite", path);
     Tree *tree = g_new0(Tree, 1);
     tree->root = g_steal_pointer(&root);
-    if (is_top(tree->root))
+    if (is_checkout_top(tree->root))
         read_status(tree);
     return tree;
 }
 
-/* The nearest folder from `folder` upwards that is the top of a checkout, or NULL. */
+/* Returns the nearest folder from `folder` upwards that is the top of a checkout, or NULL. */
 static char *find_top(const char *folder) {
-    if (is_top(folder))
+    if (is_checkout_top(folder))
         return g_strdup(folder);
     g_autofree char *parent = g_path_get_dirname(folder);
     return g_str_equal(parent, folder) ? NULL : find_top(parent);
@@ -83,7 +83,7 @@ static Tree *open_commit(const Repository *repository, const char *commit, const
     return tree->root ? g_steal_pointer(&tree) : NULL;
 }
 
-/* "HEAD~2" would mean another commit by the time that the table is read. */
+/* Only such names make good labels: "HEAD~2" means another commit by the time the table is read. */
 static gboolean names_branch_or_tag(const char *name, const char *commit) {
     gboolean is_hash = strlen(name) >= 4 && g_ascii_strncasecmp(commit, name, strlen(name)) == 0;
     return !is_hash && !strpbrk(name, "~^:") && !strstr(name, "@{") && !g_str_equal(name, "@") &&

@@ -13,16 +13,15 @@ typedef struct {
     Scratch *scratch; /* holds a revision's files; NULL for a directory of the user's */
 } Tree;
 
-/* The working tree around the current directory; outside git, that directory. */
+/* Opens the working tree around the current directory, or outside git that directory itself. */
 Tree *tree_open_working(GError **error);
-/* Its root alone, which needs no git. The caller frees it. */
+/* Returns that tree's root without running git. The caller frees it. */
 char *tree_working_root(GError **error);
 
-/* A directory if `name` starts with . or /, else a revision of the current repository, with its submodules.
- */
+/* Opens a directory if `name` starts with . or /, and otherwise a revision with its submodules. */
 Tree *tree_open(const char *name, GError **error);
 
-/* The merge base of the working tree's HEAD with the default branch. */
+/* Opens the merge base of the working tree's HEAD with the default branch. */
 Tree *tree_open_merge_base(GError **error);
 
 void tree_free(Tree *tree);

@@ -1,25 +1,24 @@
-/* What the text of OpenCL C suggests. It is searched, not parsed: the checker has the last word. The caller
- * frees the text that is returned. */
+/* Finds hints in OpenCL C text. Searching is enough, without parsing, since the checker tests every guess.
+ * The caller frees the text that is returned. */
 #pragma once
 
 #include <glib.h>
 
-/* Whether the regular expression that the format makes is found. */
+/* Whether the text matches the regular expression that the format makes. */
 gboolean clue_found(const char *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Its first group, or NULL. */
+/* Returns the first group of that match, or NULL. */
 char *clue_capture(const char *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Whether a word of an identifier is among the alternatives in `words`: "ptr" is one of row_ptr and rowPtr.
- */
+/* Whether a word of the identifier matches `words`; "ptr" matches both row_ptr and rowPtr. */
 gboolean clue_named(const char *identifier, const char *words);
 
-/* The kernel's statements; the whole text where a macro makes the kernel. */
+/* Returns the kernel's statements, or the whole text if a macro makes the kernel. */
 char *clue_body(const char *text, const char *kernel);
-/* How many dimensions of the range the code asks about; 0 for none. */
+/* Returns how many dimensions of the range the code asks about, which may be 0. */
 guint clue_dimensions(const char *code);
-/* The side of a work-group that a macro or a local array in `body` points to, or 0. */
+/* Returns the side of a work-group that a macro or a local array in `body` suggests, or 0. */
 size_t clue_group_side(const char *text, const char *body);
-/* The declarations between the braces of a struct, or NULL. */
+/* Returns the declarations between the braces of a struct, or NULL. */
 char *clue_fields(const char *text, const char *type_name);
 
-/* After a name: an index in brackets, with any components or fields. */
+/* This pattern matches what follows an array's name: an index in brackets, and any fields. */
 #define CLUE_ELEMENT "\\s*(\\[(?:[^][]|(?-1))*\\])[.\\w]*\\s*"

@@ -24,7 +24,7 @@ static void add_comment(GString *lua, const char *text) {
         g_string_append_printf(lua, "-- %s\n", *line);
 }
 
-/* Lua's own words, and those that a case uses. */
+/* A variable cannot take the name of a Lua keyword, or of anything that the case uses. */
 static gboolean is_reserved(const char *name) {
     return clue_found(
         name, "^(and|elseif|end|function|in|nil|not|or|repeat|then|until|n|i|path|defines|input|output|"

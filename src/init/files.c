@@ -26,7 +26,7 @@ gboolean init_file_create(const char *path, const char *text, GError **error) {
     return FALSE;
 }
 
-/* The parts of a folder's path, without symbolic links as far as it exists. */
+/* Splits a folder's path, after resolving symbolic links if the folder exists. */
 static char **real_parts(const char *folder) {
     g_autofree char *real = realpath(folder, NULL);
     const char *path = real ? real : folder;

@@ -27,7 +27,7 @@ typedef enum {
 
 typedef enum { SLOT_BUFFER, SLOT_LOCAL, SLOT_VALUE } SlotKind;
 
-/* One argument. */
+/* A slot holds the guess for one of the kernel's arguments. */
 typedef struct {
     SlotKind kind;
     const char *name; /* borrowed from the outline */
@@ -53,7 +53,7 @@ typedef struct {
     size_t sizes[GUESS_SIZES];
     size_t workgroup[3];
     gboolean requires_workgroup, minds_workgroup, is_regrouped;
-    guint fallbacks; /* how many of those in revise.c were tried */
+    guint fallbacks; /* how many other work-group sizes revise.c has tried */
     gboolean settled;
     char *problem; /* once settled: why it does not pass, or NULL */
 } Guess;
@@ -62,7 +62,7 @@ typedef struct {
 Guess *guess_new(const json_t *kernel, const char *text);
 void guess_free(void *data);
 
-/* Changes the guess so that it may avoid the faults of a check at size `n`. FALSE where nothing is left. */
+/* Changes the guess to avoid the faults of a check at size `n`. Returns FALSE if it has no idea left. */
 gboolean guess_revise(Guess *guess, const Check *check, size_t n);
 
 static inline Slot *guess_slot(const Guess *guess, guint position) {

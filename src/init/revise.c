@@ -16,7 +16,7 @@ static gboolean enlarge(Slot *slot, const Fault *fault) {
     return TRUE;
 }
 
-static gboolean give_contents(Slot *slot, const char *reason) {
+static gboolean make_inout(Slot *slot, const char *reason) {
     if (slot->role != ROLE_OUTPUT)
         return FALSE;
     slot->role = ROLE_INOUT;
@@ -30,7 +30,7 @@ static gboolean fit_output(const Guess *guess, Slot *slot, const Fault *fault, s
     size_t written = (size_t)fault->index / slot->lanes;
     gboolean is_tail = (size_t)(fault->index + fault->count) == cells * slot->lanes;
     if (slot->reason || !is_tail || (written != 1 && written != cells / guess_group_items(guess)))
-        return give_contents(slot, "no output, because some elements stay unwritten");
+        return make_inout(slot, "no output, because some elements stay unwritten");
     slot->extent = written == 1 ? EXTENT_ONE : EXTENT_GROUPS;
     slot->reason = "shortened to what is written";
     return TRUE;
@@ -43,7 +43,7 @@ static gboolean revise_buffer(const Guess *guess, Slot *slot, const Fault *fault
     case FAULT_UNWRITTEN:
         return fit_output(guess, slot, fault, n);
     case FAULT_UNINITIALIZED:
-        return give_contents(slot, "no output, because it is read too");
+        return make_inout(slot, "no output, because it is read too");
     case FAULT_INPUT_MODIFIED:
         slot->role = ROLE_INOUT;
         slot->reason = "no input, because it is changed";
@@ -53,7 +53,7 @@ static gboolean revise_buffer(const Guess *guess, Slot *slot, const Fault *fault
     }
 }
 
-/* Random integers may be taken for indices, and then collide. */
+/* A kernel may use random integers as indices, and repeated ones then collide. */
 static gboolean make_indices_distinct(Guess *guess) {
     gboolean any = FALSE;
     for (guint i = 0; i < guess->slots->len; i++) {
@@ -72,8 +72,7 @@ static gboolean fill_outputs(Guess *guess) {
     gboolean any = FALSE;
     for (guint i = 0; i < guess->slots->len; i++)
         if (guess_slot(guess, i)->kind == SLOT_BUFFER)
-            any |=
-                give_contents(guess_slot(guess, i), "no output, because results depend on its old contents");
+            any |= make_inout(guess_slot(guess, i), "no output, because results depend on its old contents");
     return any;
 }
 
@@ -103,7 +102,7 @@ static gboolean fall_back(Guess *guess, const Check *check) {
 }
 
 gboolean guess_revise(Guess *guess, const Check *check, size_t n) {
-    /* Other faults may only follow from an overrun. */
+    /* An overrun is fixed first and alone, since it may have caused the other faults. */
     gboolean overran = check_has_kind(check, FAULT_OUT_OF_BOUNDS);
     if (!overran && check_has_kind(check, FAULT_RACE) && make_indices_distinct(guess))
         return TRUE;

@@ -2,7 +2,7 @@
 
 #include "init/clues.h"
 
-/* As string.pack calls the element types. A half is given as its bits. */
+/* These are string.pack's codes for the element types. A half is given as its bits. */
 static const char *const PACK_CODES[ELEMENT_TYPE_COUNT] = {"i1", "i2", "i4", "i8", "I1", "I2",
                                                            "I4", "I8", "I2", "f",  "d"};
 
@@ -26,7 +26,7 @@ static gboolean is_problem_size(const char *name, const char *body) {
                        "[nmwh]|n[xyzijk]|num|count|total|size|len|length|width|height|depth|n?rows|n?cols|"
                        "columns|dims?|pitch|ld[abc]|n?elem(ent)?s") ||
             clue_found(body, "[^<](<|>=)\\s*(\\w+\\.)?%s\\b", name) ||
-            /* The pitch of a row, as in y * step + x. */
+            /* A row's pitch, as in y * step + x, counts as a size. */
             clue_found(body,
                        "(\\[|\\bint\\s+\\w+\\s*=)\\s*(\\w+\\s*\\*\\s*%s|%s\\s*\\*\\s*\\w+)\\s*\\+\\s*[A-Za-z]"
                        "|\\bmad24\\s*\\([^,]*,\\s*%s\\b",
@@ -77,7 +77,7 @@ static void pack(Packing *packing, const char *name, ElementType type, const cha
     packing->size += ELEMENTS[type].size;
 }
 
-/* It stops at the first field that is no plain scalar. */
+/* Packs a struct's fields up to the first that is not a plain scalar. */
 static void pack_fields(Packing *packing, const char *fields, const char *body) {
     g_auto(GStrv) declarations = g_strsplit(fields, ";", -1);
     ElementType type = 0;

@@ -6,7 +6,7 @@
 
 typedef void(CL_CALLBACK *Notify)(cl_program program, void *data);
 
-/* NULL where there is nothing to add. The caller frees it. */
+/* Returns the joined options, which the caller frees, or NULL if the side adds none. */
 static char *with_side_options(const char *options) {
     const char *extra = getenv(OPTIONS_VARIABLE);
     char *joined = NULL;
@@ -26,7 +26,7 @@ static cl_int CL_API_CALL on_build(cl_program program, cl_uint count, const cl_d
     char *joined = with_side_options(options);
     int64_t start_ns = record_now_ns();
     cl_int status =
-        below(program)->clBuildProgram(program, count, devices, joined ? joined : options, notify, data);
+        real_calls(program)->clBuildProgram(program, count, devices, joined ? joined : options, notify, data);
     record_build(start_ns);
     free(joined);
     return status;
@@ -37,8 +37,8 @@ static cl_int CL_API_CALL on_compile(cl_program program, cl_uint count, const cl
                                      const char **header_names, Notify notify, void *data) {
     char *joined = with_side_options(options);
     int64_t start_ns = record_now_ns();
-    cl_int status = below(program)->clCompileProgram(program, count, devices, joined ? joined : options,
-                                                     header_count, headers, header_names, notify, data);
+    cl_int status = real_calls(program)->clCompileProgram(program, count, devices, joined ? joined : options,
+                                                          header_count, headers, header_names, notify, data);
     record_build(start_ns);
     free(joined);
     return status;
@@ -48,8 +48,8 @@ static cl_program CL_API_CALL on_link(cl_context context, cl_uint count, const c
                                       const char *options, cl_uint part_count, const cl_program *parts,
                                       Notify notify, void *data, cl_int *status) {
     int64_t start_ns = record_now_ns();
-    cl_program program = below(context)->clLinkProgram(context, count, devices, options, part_count, parts,
-                                                       notify, data, status);
+    cl_program program = real_calls(context)->clLinkProgram(context, count, devices, options, part_count,
+                                                            parts, notify, data, status);
     record_build(start_ns);
     return program;
 }

@@ -1,11 +1,11 @@
-/* Launches and transfers, each of which gets an event, and the calls that wait for them. */
+/* Hooks launches and transfers, to give each an event, and the calls that wait for them. */
 #include "layer/layer.h"
 
-/* `event` is the program's own, or NULL. */
+/* `event` is where the program asked for the command's event, or NULL if it did not. */
 static void watch(Enqueued command, const cl_event *event, cl_bool has_waited) {
     if (event) {
         command.event = *event;
-        below(*event)->clRetainEvent(*event);
+        real_calls(*event)->clRetainEvent(*event);
     }
     queues_note_use(command.queue);
     pending_add(command);
@@ -25,11 +25,11 @@ static Tally *launch_tally(cl_kernel kernel, Enqueued *command) {
 #define EVENT_PARAMETERS cl_uint wait_count, const cl_event *wait_list, cl_event *event
 #define EVENT_ARGUMENTS wait_count, wait_list, event ? event : &command.event
 
-/* Both define the hook of clEnqueueNAME, from what it takes between the queue and the events. */
+/* Both macros define the hook of clEnqueueNAME, given its parameters between queue and events. */
 #define ENQUEUE(name, its_tally, blocks, parameters, arguments)                                              \
     static cl_int CL_API_CALL on_##name(cl_command_queue queue, UNWRAP parameters, EVENT_PARAMETERS) {       \
         Enqueued command = {.queue = queue, .enqueued_ns = record_now_ns()};                                 \
-        cl_int status = below(queue)->clEnqueue##name(queue, UNWRAP arguments, EVENT_ARGUMENTS);             \
+        cl_int status = real_calls(queue)->clEnqueue##name(queue, UNWRAP arguments, EVENT_ARGUMENTS);        \
         if (status == CL_SUCCESS) {                                                                          \
             command.tally = its_tally;                                                                       \
             watch(command, event, blocks);                                                                   \
@@ -41,7 +41,7 @@ static Tally *launch_tally(cl_kernel kernel, Enqueued *command) {
     static void *CL_API_CALL on_##name(cl_command_queue queue, UNWRAP parameters, EVENT_PARAMETERS,          \
                                        cl_int *status) {                                                     \
         Enqueued command = {.queue = queue, .enqueued_ns = record_now_ns(), .tally = TRANSFER(MAP)};         \
-        void *mapped = below(queue)->clEnqueue##name(queue, UNWRAP arguments, EVENT_ARGUMENTS, status);      \
+        void *mapped = real_calls(queue)->clEnqueue##name(queue, UNWRAP arguments, EVENT_ARGUMENTS, status); \
         if (mapped)                                                                                          \
             watch(command, event, blocking);                                                                 \
         return mapped;                                                                                       \
@@ -118,13 +118,13 @@ ENQUEUE(SVMUnmap, TRANSFER(MAP), CL_FALSE, (void *memory), (memory))
 /* clang-format on */
 
 static cl_int CL_API_CALL on_finish(cl_command_queue queue) {
-    cl_int status = below(queue)->clFinish(queue);
+    cl_int status = real_calls(queue)->clFinish(queue);
     pending_collect();
     return status;
 }
 
 static cl_int CL_API_CALL on_wait(cl_uint count, const cl_event *events) {
-    cl_int status = below(count && events ? events[0] : NULL)->clWaitForEvents(count, events);
+    cl_int status = real_calls(count && events ? events[0] : NULL)->clWaitForEvents(count, events);
     pending_collect();
     return status;
 }
@@ -132,12 +132,12 @@ static cl_int CL_API_CALL on_wait(cl_uint count, const cl_event *events) {
 static cl_int CL_API_CALL on_event_info(cl_event event, cl_event_info name, size_t size, void *value,
                                         size_t *needed) {
     bool is_held = name == CL_EVENT_REFERENCE_COUNT && pending_holds(event);
-    cl_int status = below(event)->clGetEventInfo(event, name, size, value, needed);
+    cl_int status = real_calls(event)->clGetEventInfo(event, name, size, value, needed);
     if (status != CL_SUCCESS || !value)
         return status;
     if (is_held)
         --*(cl_uint *)value;
-    /* Polling is a way to wait too. */
+    /* A program may wait by polling, so a finished event is a reason to collect. */
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value <= CL_COMPLETE)
         pending_collect();
     return status;

@@ -17,23 +17,23 @@ enum { MAX_DRIVERS = 32, MAX_PLATFORMS = 16, ENTRIES = sizeof(cl_icd_dispatch) /
 typedef union {
     cl_icd_dispatch calls;
     void *entries[ENTRIES];
-} Table;
+} Dispatch;
 
 typedef struct {
-    Table *table;
-    Table original;
+    Dispatch *table;
+    Dispatch original;
     size_t length;
 } Driver;
 
-/* Loaders start under a lock of their own, before any object exists. */
+/* These need no lock, since a loader starts under its own, before any OpenCL object exists. */
 static Driver drivers[MAX_DRIVERS];
 static atomic_size_t driver_count;
-static Table hooks, loader;
+static Dispatch hooks, loader;
 static bool is_layer;
 
-const cl_icd_dispatch *below(const void *object) {
+const cl_icd_dispatch *real_calls(const void *object) {
     for (size_t i = 0; !is_layer && object && i < driver_count; i++)
-        if (drivers[i].table == *(Table *const *)object)
+        if (drivers[i].table == *(Dispatch *const *)object)
             return &drivers[i].original.calls;
     return is_layer ? &loader.calls : &drivers[0].original.calls;
 }
@@ -45,7 +45,7 @@ static void prepare_hooks(void) {
     record_earliest(&journal->opencl_ns, record_now_ns());
 }
 
-static void write_entries(const Driver *driver, const Table *from) {
+static void write_entries(const Driver *driver, const Dispatch *from) {
     for (size_t i = 0; i < driver->length; i++)
         if (hooks.entries[i] && driver->original.entries[i])
             driver->table->entries[i] = from->entries[i];
@@ -59,7 +59,7 @@ static void keep_loaded(const void *address) {
 }
 
 /* A table ends with the calls of its driver's OpenCL version. */
-static size_t table_length(const Table *table, cl_platform_id platform) {
+static size_t table_length(const Dispatch *table, cl_platform_id platform) {
     char version[JOURNAL_TEXT] = "";
     table->calls.clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version, version, NULL);
     bool is_old = strncmp(version, "OpenCL 1.", strlen("OpenCL 1.")) == 0;
@@ -69,7 +69,7 @@ static size_t table_length(const Table *table, cl_platform_id platform) {
 }
 
 static void hook_platform(cl_platform_id platform) {
-    Table *table = *(Table **)platform;
+    Dispatch *table = *(Dispatch **)platform;
     for (size_t i = 0; i < driver_count; i++)
         if (drivers[i].table == table)
             return;
@@ -95,7 +95,7 @@ static Lookup real_dlsym(void) {
     return real;
 }
 
-/* Loaders have the function too, and calling it would start one before the program means to. */
+/* Loaders export the same function as drivers, and calling theirs would start one too early. */
 static bool is_of_loader(const void *function) {
     Dl_info library;
     return dladdr(function, &library) &&
@@ -115,8 +115,8 @@ __attribute__((noinline)) static void hook_driver(void *library, const char *nam
             hook_platform(platforms[i]);
 }
 
-/* The last call must compile to a jump, since RTLD_NEXT goes by the return address. Sanitizers come here with
- * RTLD_NEXT before their strcmp() works. */
+/* The last call must compile to a jump, since RTLD_NEXT depends on the return address. The handle is tested
+ * first, because sanitizers call this with RTLD_NEXT before their strcmp() works. */
 EXPORTED void *dlsym(void *restrict handle, const char *restrict name) {
     if (handle != RTLD_NEXT && handle != RTLD_DEFAULT && strcmp(name, "clGetExtensionFunctionAddress") == 0)
         hook_driver(handle, name);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-/* The environment of a watched program: the journal's path, and options to add to each OpenCL build. */
+/* These variables give a watched program the journal's path, and options to add to each build. */
 #define JOURNAL_VARIABLE "CLGAUGE_JOURNAL"
 #define OPTIONS_VARIABLE "CLGAUGE_BUILD_OPTIONS"
 
@@ -22,11 +22,11 @@ typedef enum {
 
 typedef struct {
     _Atomic uint64_t enqueued;
-    _Atomic uint64_t timed, dropped; /* of those that ended: with timestamps that made sense, and without */
-    _Atomic uint64_t total_ns;       /* of the timed */
+    _Atomic uint64_t timed, dropped; /* the ended commands with, and without, plausible timestamps */
+    _Atomic uint64_t total_ns;       /* the sum over the timed commands */
 } Tally;
 
-/* In both tables, whoever changes an entry's key from 0 writes the rest of it. */
+/* In both tables, the thread that changes an entry's key from 0 fills in the rest of the entry. */
 typedef struct {
     _Atomic uint64_t key;
     int64_t first_ns;
@@ -41,11 +41,11 @@ typedef struct {
 } JournalDevice;
 
 typedef struct {
-    /* Moments; 0 until they come. */
+    /* Each of these times is 0 until its event has happened. */
     _Atomic int64_t exec_ns, opencl_ns, first_launch_ns, first_start_ns;
     _Atomic uint64_t builds, build_ns, build_before_launch_ns;
     Tally transfers[TRANSFER_COUNT];
-    Tally other_kernels; /* those that found the table full */
+    Tally other_kernels; /* the kernels that did not fit in the table */
     JournalDevice devices[JOURNAL_DEVICES];
     JournalKernel kernels[JOURNAL_KERNELS];
 } Journal;

@@ -8,21 +8,21 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-/* entry.c: the calls that the layer passes an object's calls on to. */
-const cl_icd_dispatch *below(const void *object);
+/* entry.c: returns the driver's or loader's own calls for an object, to which the hooks pass on. */
+const cl_icd_dispatch *real_calls(const void *object);
 
-/* Each sets its own entries of the table. */
+/* Each of these puts its file's hooks into the table. */
 void commands_hook(cl_icd_dispatch *table);
 void queues_hook(cl_icd_dispatch *table);
 void builds_hook(cl_icd_dispatch *table);
 
-/* record.c. The rest of it may be used once record_open() has succeeded. */
+/* record.c: record_open() must succeed before the rest is used. */
 bool record_open(void);
 extern Journal *journal;
 int64_t record_now_ns(void);
 void record_earliest(_Atomic int64_t *moment, int64_t ns);
 Tally *record_kernel(cl_kernel kernel, int64_t now_ns);
-/* NULL where the table is full. */
+/* Returns NULL if the journal has no room for another device. */
 JournalDevice *record_device(cl_device_id device);
 
 /* queues.c: marks the queue's device as used. */
@@ -39,6 +39,6 @@ typedef struct {
 
 /* Takes one reference to the event. */
 void pending_add(Enqueued command);
-/* Records those that have ended. */
+/* Records the commands that have ended. */
 void pending_collect(void);
 bool pending_holds(cl_event event);

@@ -1,8 +1,8 @@
 /* Events are polled, now and then and whenever the program has waited. Callbacks would cost more, and come
  * too late for a program that ends right after its wait.
  *
- * Any thread pushes commands on a stack. One thread at a time, the collector, sorts them into a lane for each
- * queue and reads the lanes. The others leave it a request and go on. */
+ * Any thread pushes commands on a stack. One thread at a time, the collector, sorts them into a backlog for
+ * each queue and reads the backlogs. The others leave it a request and go on. */
 #include "layer/layer.h"
 
 #include <pthread.h>
@@ -16,49 +16,49 @@ typedef struct Node {
     struct Node *next;
 } Node;
 
-typedef struct Lane {
+typedef struct Backlog {
     cl_command_queue queue;
     Node *oldest, **end;
     size_t count;
-    size_t sweep_at; /* commands may end out of order, so the whole lane is read each time that it doubles */
-    struct Lane *next;
-} Lane;
+    size_t sweep_at; /* commands may end out of order, so all are read whenever the count doubles */
+    struct Backlog *next;
+} Backlog;
 
 static _Atomic(Node *) incoming;
 static atomic_bool is_collecting, is_requested;
-static Lane *lanes;
+static Backlog *backlogs;
 
 static bool read_stamp(cl_event event, cl_profiling_info which, cl_ulong *ns) {
-    return below(event)->clGetEventProfilingInfo(event, which, sizeof *ns, ns, NULL) == CL_SUCCESS &&
+    return real_calls(event)->clGetEventProfilingInfo(event, which, sizeof *ns, ns, NULL) == CL_SUCCESS &&
            *ns != 0;
 }
 
-/* Whether the span fits in the command's life by our own clock. */
-static bool makes_sense(const Enqueued *command, cl_ulong from_ns, cl_ulong to_ns) {
+/* A span of device time is plausible if it fits in the time since the enqueue, by the host's clock. */
+static bool is_plausible(const Enqueued *command, cl_ulong from_ns, cl_ulong to_ns) {
     cl_ulong life_ns = (cl_ulong)(record_now_ns() - command->enqueued_ns);
     return from_ns <= to_ns && to_ns - from_ns <= life_ns + life_ns / 8 + CLOCK_SLACK_NS;
 }
 
-/* The device's clock has an origin of its own; the moment of the enqueue is known by both. */
+/* The device's clock has its own origin, so the enqueue, which both clocks saw, links the two. */
 static void note_start(const Enqueued *command, cl_ulong start_ns) {
     int64_t first_ns = journal->first_start_ns;
     cl_ulong queued_ns = 0;
     if ((first_ns == 0 || command->enqueued_ns < first_ns) &&
         read_stamp(command->event, CL_PROFILING_COMMAND_QUEUED, &queued_ns) &&
-        makes_sense(command, queued_ns, start_ns))
+        is_plausible(command, queued_ns, start_ns))
         record_earliest(&journal->first_start_ns, command->enqueued_ns + (int64_t)(start_ns - queued_ns));
 }
 
 static bool record_if_ended(const Enqueued *command) {
     cl_event event = command->event;
     cl_int status = CL_INVALID_EVENT;
-    below(event)->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    real_calls(event)->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     if (status > CL_COMPLETE)
         return false;
     cl_ulong start_ns = 0;
     cl_ulong end_ns = 0;
     if (status == CL_COMPLETE && read_stamp(event, CL_PROFILING_COMMAND_START, &start_ns) &&
-        read_stamp(event, CL_PROFILING_COMMAND_END, &end_ns) && makes_sense(command, start_ns, end_ns)) {
+        read_stamp(event, CL_PROFILING_COMMAND_END, &end_ns) && is_plausible(command, start_ns, end_ns)) {
         command->tally->total_ns += end_ns - start_ns;
         command->tally->timed++;
         if (command->is_kernel)
@@ -66,25 +66,26 @@ static bool record_if_ended(const Enqueued *command) {
     } else {
         command->tally->dropped++;
     }
-    below(event)->clReleaseEvent(event);
+    real_calls(event)->clReleaseEvent(event);
     return true;
 }
 
-static Lane *lane_for(cl_command_queue queue) {
-    for (Lane *lane = lanes; lane; lane = lane->next)
-        if (lane->queue == queue)
-            return lane;
-    Lane *lane = malloc(sizeof *lane);
-    if (lane) {
-        *lane = (Lane){.queue = queue, .end = &lane->oldest, .sweep_at = COLLECT_EVERY, .next = lanes};
-        lanes = lane;
+static Backlog *backlog_for(cl_command_queue queue) {
+    for (Backlog *backlog = backlogs; backlog; backlog = backlog->next)
+        if (backlog->queue == queue)
+            return backlog;
+    Backlog *backlog = malloc(sizeof *backlog);
+    if (backlog) {
+        *backlog =
+            (Backlog){.queue = queue, .end = &backlog->oldest, .sweep_at = COLLECT_EVERY, .next = backlogs};
+        backlogs = backlog;
     }
-    return lane;
+    return backlog;
 }
 
 static void abandon(const Enqueued *command) {
     command->tally->dropped++;
-    below(command->event)->clReleaseEvent(command->event);
+    real_calls(command->event)->clReleaseEvent(command->event);
 }
 
 static void sort_incoming(void) {
@@ -97,11 +98,11 @@ static void sort_incoming(void) {
     for (Node *node = oldest, *later = NULL; node; node = later) {
         later = node->next;
         node->next = NULL;
-        Lane *lane = lane_for(node->command.queue);
-        if (lane) {
-            *lane->end = node;
-            lane->end = &node->next;
-            lane->count++;
+        Backlog *backlog = backlog_for(node->command.queue);
+        if (backlog) {
+            *backlog->end = node;
+            backlog->end = &node->next;
+            backlog->count++;
         } else {
             abandon(&node->command);
             free(node);
@@ -109,13 +110,13 @@ static void sort_incoming(void) {
     }
 }
 
-static void read_lane(Lane *lane, bool whole) {
-    Node **link = &lane->oldest;
+static void read_backlog(Backlog *backlog, bool whole) {
+    Node **link = &backlog->oldest;
     while (*link) {
         Node *node = *link;
         if (record_if_ended(&node->command)) {
             *link = node->next;
-            lane->count--;
+            backlog->count--;
             free(node);
         } else if (whole) {
             link = &node->next;
@@ -123,20 +124,20 @@ static void read_lane(Lane *lane, bool whole) {
             return;
         }
     }
-    lane->end = link;
-    lane->sweep_at = 2 * lane->count + COLLECT_EVERY;
+    backlog->end = link;
+    backlog->sweep_at = 2 * backlog->count + COLLECT_EVERY;
 }
 
-static void read_lanes(bool whole) {
+static void read_backlogs(bool whole) {
     sort_incoming();
-    for (Lane **link = &lanes; *link;) {
-        Lane *lane = *link;
-        read_lane(lane, whole || lane->count >= lane->sweep_at);
-        if (lane->oldest) {
-            link = &lane->next;
+    for (Backlog **link = &backlogs; *link;) {
+        Backlog *backlog = *link;
+        read_backlog(backlog, whole || backlog->count >= backlog->sweep_at);
+        if (backlog->oldest) {
+            link = &backlog->next;
         } else {
-            *link = lane->next;
-            free(lane);
+            *link = backlog->next;
+            free(backlog);
         }
     }
 }
@@ -144,7 +145,7 @@ static void read_lanes(bool whole) {
 static void serve_requests(void) {
     while (is_requested && !atomic_exchange(&is_collecting, true)) {
         is_requested = false;
-        read_lanes(false);
+        read_backlogs(false);
         is_collecting = false;
     }
 }
@@ -154,7 +155,7 @@ void pending_collect(void) {
     serve_requests();
 }
 
-/* It gives up in the end, since the collector may be this very thread, in a callback or a signal handler. */
+/* This gives up eventually, since a callback or signal handler may have interrupted the collector. */
 static bool become_collector(void) {
     for (int tries = 0; tries < MAX_TRIES; tries++) {
         if (!atomic_exchange(&is_collecting, true))
@@ -167,10 +168,10 @@ static bool become_collector(void) {
 bool pending_holds(cl_event event) {
     if (!become_collector())
         return false;
-    read_lanes(false);
+    read_backlogs(false);
     bool found = false;
-    for (const Lane *lane = lanes; lane; lane = lane->next)
-        for (const Node *node = lane->oldest; node && !found; node = node->next)
+    for (const Backlog *backlog = backlogs; backlog; backlog = backlog->next)
+        for (const Node *node = backlog->oldest; node && !found; node = node->next)
             found = node->command.event == event;
     is_collecting = false;
     serve_requests();
@@ -180,14 +181,14 @@ bool pending_holds(cl_event event) {
 static void collect_at_exit(void) {
     if (!become_collector())
         return;
-    read_lanes(true);
+    read_backlogs(true);
     is_collecting = false;
 }
 
-/* The parent records its own commands. */
+/* A child drops the commands that it inherits, since the parent records them. */
 static void forget_after_fork(void) {
     incoming = NULL;
-    lanes = NULL;
+    backlogs = NULL;
     is_collecting = false;
 }
 
@@ -197,7 +198,7 @@ static void install_handlers(void) {
 }
 
 void pending_add(Enqueued command) {
-    /* No sooner than now, so that at exit ours runs before the driver's own. */
+    /* The handlers are installed this late so that, at exit, they run before the driver's own. */
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     static atomic_uint added;
     pthread_once(&once, install_handlers);

@@ -13,7 +13,7 @@ typedef struct {
     cl_command_queue handle;
     JournalDevice *device;
     bool hides_profiling;
-    size_t asked_count; /* with the closing 0; none where the program gave no list */
+    size_t asked_count; /* includes the closing 0; is 0 if the program gave no list */
     cl_queue_properties asked[MAX_PROPERTIES];
 } Queue;
 
@@ -27,7 +27,7 @@ static int compare_handles(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* NULL for a queue that an extension made. */
+/* Returns NULL for a queue that an extension made, since no hook saw its creation. */
 static const Queue *find(cl_command_queue handle) {
     pthread_rwlock_rdlock(&lock);
     Queue **found = tfind((const void *)&handle, &queues, compare_handles);
@@ -67,13 +67,13 @@ void queues_note_use(cl_command_queue handle) {
 
 static cl_command_queue CL_API_CALL on_create(cl_context context, cl_device_id device,
                                               cl_command_queue_properties flags, cl_int *status) {
-    return remember((Queue){.handle = below(context)->clCreateCommandQueue(
+    return remember((Queue){.handle = real_calls(context)->clCreateCommandQueue(
                                 context, device, flags | CL_QUEUE_PROFILING_ENABLE, status),
                             .hides_profiling = !(flags & CL_QUEUE_PROFILING_ENABLE)},
                     device);
 }
 
-/* False for a list that is to be passed on as it is. */
+/* Fills `changed`. Returns false if the program's own list should be passed on instead. */
 static bool add_profiling(const cl_queue_properties *asked, Queue *queue, cl_queue_properties *changed) {
     size_t end = 0;
     while (asked && asked[end])
@@ -97,7 +97,7 @@ static cl_command_queue CL_API_CALL on_create_with_list(cl_context context, cl_d
     Queue queue = {0};
     cl_queue_properties changed[MAX_PROPERTIES] = {0};
     queue.hides_profiling = add_profiling(asked, &queue, changed);
-    queue.handle = below(context)->clCreateCommandQueueWithProperties(
+    queue.handle = real_calls(context)->clCreateCommandQueueWithProperties(
         context, device, queue.hides_profiling ? changed : asked, status);
     return remember(queue, device);
 }
@@ -115,7 +115,7 @@ static cl_int answer_with_list(const Queue *queue, size_t size, void *value, siz
 
 static cl_int CL_API_CALL on_info(cl_command_queue handle, cl_command_queue_info name, size_t size,
                                   void *value, size_t *needed) {
-    const cl_icd_dispatch *next = below(handle);
+    const cl_icd_dispatch *next = real_calls(handle);
     const Queue *queue = find(handle);
     bool hides = queue && queue->hides_profiling;
     size_t unused = 0;
@@ -130,7 +130,7 @@ static cl_int CL_API_CALL on_info(cl_command_queue handle, cl_command_queue_info
 
 static cl_int CL_API_CALL on_profiling_info(cl_event event, cl_profiling_info name, size_t size, void *value,
                                             size_t *needed) {
-    const cl_icd_dispatch *next = below(event);
+    const cl_icd_dispatch *next = real_calls(event);
     cl_command_queue handle = NULL;
     next->clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), (void *)&handle, NULL);
     const Queue *queue = find(handle);
@@ -138,10 +138,10 @@ static cl_int CL_API_CALL on_profiling_info(cl_event event, cl_profiling_info na
                                            : next->clGetEventProfilingInfo(event, name, size, value, needed);
 }
 
-/* The events that the layer holds would keep the queue and its context alive. */
+/* This collects first, since the events that the layer holds keep the queue and its context alive. */
 static cl_int CL_API_CALL on_release(cl_command_queue handle) {
     pending_collect();
-    return below(handle)->clReleaseCommandQueue(handle);
+    return real_calls(handle)->clReleaseCommandQueue(handle);
 }
 
 void queues_hook(cl_icd_dispatch *table) {

@@ -1,4 +1,4 @@
-/* Finds the journal and its entries, with no lock: a process may die at any point. */
+/* Finds the journal and its entries. It takes no lock, since a process may die while holding one. */
 #include "layer/layer.h"
 
 #include <fcntl.h>
@@ -46,7 +46,7 @@ void record_earliest(_Atomic int64_t *moment, int64_t ns) {
         ;
 }
 
-/* FNV-1a, and never 0. */
+/* The key is the FNV-1a hash with its top bit set, since 0 marks a free entry. */
 static uint64_t key_of(const char *text) {
     uint64_t hash = 0xcbf29ce484222325U;
     for (; *text; text++)
@@ -63,7 +63,7 @@ static Claim claim(_Atomic uint64_t *slot, uint64_t key) {
     return found == key ? CLAIM_FOUND : CLAIM_TAKEN;
 }
 
-/* Names that compilers generate can be long, and differ only at the end. */
+/* A name that is cut short ends in its hash, since generated names may differ only at the end. */
 static void copy_name(char to[JOURNAL_TEXT], const char *name, uint64_t key) {
     if (snprintf(to, JOURNAL_TEXT, "%s", name) >= JOURNAL_TEXT)
         snprintf(to + JOURNAL_TEXT - HASH_SUFFIX, HASH_SUFFIX, "~%08" PRIx32, (uint32_t)key);
@@ -71,7 +71,7 @@ static void copy_name(char to[JOURNAL_TEXT], const char *name, uint64_t key) {
 
 Tally *record_kernel(cl_kernel kernel, int64_t now_ns) {
     char name[LONGEST_TEXT];
-    if (below(kernel)->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL) !=
+    if (real_calls(kernel)->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL) !=
         CL_SUCCESS)
         return &journal->other_kernels;
     uint64_t key = key_of(name);
@@ -89,7 +89,7 @@ Tally *record_kernel(cl_kernel kernel, int64_t now_ns) {
 }
 
 JournalDevice *record_device(cl_device_id device) {
-    const cl_icd_dispatch *next = below(device);
+    const cl_icd_dispatch *next = real_calls(device);
     char name[JOURNAL_TEXT] = "";
     char runtime[JOURNAL_TEXT] = "";
     cl_platform_id platform = NULL;

@@ -45,7 +45,7 @@ static char *printable(const char *text, Lines lines) {
     return g_string_free(out, FALSE);
 }
 
-/* Those of `characters` become HTML's character references, which Markdown has too. */
+/* Appends `c`, as an HTML character reference if it is among `characters`. Markdown reads those too. */
 static void append_referenced(GString *out, char c, const char *characters) {
     if (!strchr(characters, c))
         g_string_append_c(out, c);
@@ -88,7 +88,7 @@ void escape_html_block(GString *out, const char *text) {
     g_string_append(out, "</pre>\n");
 }
 
-/* GitHub finds mentions, issue numbers, emoji and addresses after it has undone every escape. */
+/* Escapes do not hide mentions, issue numbers, emoji or addresses, since GitHub undoes them first. */
 static gboolean starts_github_reference(const char *at) {
     if (*at == ':') {
         size_t emoji = strspn(at + 1, G_CSET_a_2_z G_CSET_DIGITS "_+-");
@@ -105,7 +105,7 @@ void escape_markdown(GString *out, const char *text) {
             g_string_append_c(out, '\\');
         append_referenced(out, *at, "&<>");
         if (starts_github_reference(at))
-            g_string_append(out, "&#8203;"); /* a space of no width */
+            g_string_append(out, "&#8203;"); /* a zero-width space breaks the reference */
     }
 }
 

@@ -5,16 +5,16 @@
 #include <glib.h>
 
 void escape_terminal(GString *out, const char *text);
-/* For an element's content or a quoted attribute. */
+/* Escapes for an element's content or a quoted attribute. */
 void escape_html(GString *out, const char *text);
-/* Within a line or a table cell of GitHub's Markdown. It mentions nobody and links to nothing. */
+/* Escapes for a line or table cell of GitHub's Markdown, so that it mentions and links to nothing. */
 void escape_markdown(GString *out, const char *text);
-/* A whole string literal, quotes included, for a terminal set to `noenhanced`. */
+/* Appends a whole string literal, quotes included, for a terminal set to `noenhanced`. */
 void escape_gnuplot(GString *out, const char *text);
-/* A whole field, which no spreadsheet takes for a formula. It keeps line breaks. */
+/* Appends a whole field, which no spreadsheet takes for a formula. It keeps line breaks. */
 void escape_csv(GString *out, const char *text);
 
-/* A log, with its line breaks and tabs kept: each line behind `indent`, or as a preformatted block. */
+/* These keep a log's line breaks and tabs, with each line after `indent` or in a preformatted block. */
 void escape_terminal_block(GString *out, const char *text, const char *indent);
 void escape_html_block(GString *out, const char *text);
 void escape_markdown_block(GString *out, const char *text);

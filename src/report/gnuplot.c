@@ -12,10 +12,10 @@ enum { LONGEST_FILE_NAME = 80, LONGEST_TITLE = 130 };
 const char *const GRAPH_COLOURS[] = {"'#0072b2'", "'#d55e00'", "'#009e73'",
                                      "'#cc79a7'", "'#e69f00'", "'#56b4e9'"};
 
-static const char LOOK[] = "set border 3 linecolor rgb '#777777'\n"
-                           "set tics nomirror out scale 0.5 textcolor rgb '#222222'\n"
-                           "set grid xtics ytics back linetype 1 linecolor rgb '#e8e8e8'\n"
-                           "set micro\n";
+static const char COMMON_STYLE[] = "set border 3 linecolor rgb '#777777'\n"
+                                   "set tics nomirror out scale 0.5 textcolor rgb '#222222'\n"
+                                   "set grid xtics ytics back linetype 1 linecolor rgb '#e8e8e8'\n"
+                                   "set micro\n";
 
 static void graph_free(gpointer data) {
     Graph *graph = data;
@@ -29,7 +29,7 @@ GPtrArray *graphs_new(void) {
     return g_ptr_array_new_with_free_func(graph_free);
 }
 
-/* Some file systems, and the archives that artifacts come in, ignore case. */
+/* Names are compared without case, since some file systems and artifact archives ignore it. */
 static gboolean has_name(gconstpointer graph, gconstpointer name) {
     return g_ascii_strcasecmp(((const Graph *)graph)->name, name) == 0;
 }
@@ -48,9 +48,10 @@ static char *unused_name(GPtrArray *graphs, const char *wanted) {
 
 Graph *graphs_add(GPtrArray *graphs, const char *name, const char *title, guint width, guint height) {
     Graph *graph = g_new0(Graph, 1);
-    *graph = (Graph){unused_name(graphs, name), g_strdup(title), width, height, FALSE, g_string_new(LOOK)};
+    *graph =
+        (Graph){unused_name(graphs, name), g_strdup(title), width, height, FALSE, g_string_new(COMMON_STYLE)};
     g_ptr_array_add(graphs, graph);
-    /* A title would be centred on the axes, and run off the edge beside long names. */
+    /* A label stands in for the title, which gnuplot centres on the axes and may push off the edge. */
     graph_printf(graph, "set tmargin 3\nset label ");
     graph_quote(graph, title, LONGEST_TITLE);
     graph_printf(graph, " at screen 0.5, screen %.4f center\n", 1 - 20.0 / height);
@@ -92,7 +93,7 @@ void graph_quote_tic(Graph *graph, const char *text, guint longest) {
     g_string_append(graph->commands, literal->str);
 }
 
-/* ..., 0.5, 1, 2, 5, 10, ... for ..., -1, 0, 1, 2, 3, ... */
+/* Maps the steps ..., -1, 0, 1, 2, 3, ... to the values ..., 0.5, 1, 2, 5, 10, ... */
 static double round_value(int step) {
     static const double MANTISSAS[] = {1, 2, 5};
     int decade = (int)floor(step / 3.0);
@@ -150,7 +151,7 @@ static char *script_of(const Graph *graph) {
 
 static char *run_gnuplot(const char *commands, const char *folder, GError **error) {
     g_autoptr(GError) cause = NULL;
-    /* Read as a file, the commands stop at the first error, with a failing status. */
+    /* Only when it reads a file does gnuplot stop at the first error, with a failing status. */
     const char *const argv[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
     char *output = child_run(argv, folder, NULL, commands, &cause);
     if (g_error_matches(cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
@@ -181,7 +182,7 @@ char **graphs_to_svg(const GPtrArray *graphs, GError **error) {
     g_autoptr(GString) commands = g_string_new("set print '-'\n");
     for (guint i = 0; i < graphs->len; i++) {
         const Graph *graph = graphs->pdata[i];
-        /* No label holds a form feed, so one can part the documents. */
+        /* No label holds a form feed, so that character can separate the documents. */
         g_string_append(commands, i ? "print \"\\014\"\n" : "");
         append_svg_start(commands, graph);
         g_string_append_printf(commands, "%sset terminal unknown\n", graph->commands->str);

@@ -1,5 +1,4 @@
-/* Writes a document as one self-contained page. page.js sorts and filters the table by its ids and classes.
- */
+/* Writes a document as one self-contained page. page.js relies on the table's ids and classes. */
 #include <math.h>
 #include <string.h>
 

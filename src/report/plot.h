@@ -4,13 +4,13 @@
 #include "report/gnuplot.h"
 #include "report/table.h"
 
-/* Every row, a page at a time: its ratio with the interval, or for a plain run its time. */
+/* Plots each row's ratio with its interval, or a plain run's times, on as many pages as needed. */
 void plot_rows(GPtrArray *graphs, const Table *table);
 
-/* For each benchmark, time and throughput against size: the last number in a row's name. */
+/* Plots each benchmark's time and throughput against size, the last number in a row's name. */
 void plot_sizes(GPtrArray *graphs, const Table *table);
 
-/* Both, as a list of Graph that the caller owns. */
+/* Returns both kinds as a list of Graph, which the caller owns. */
 static inline GPtrArray *plot_table(const Table *table) {
     GPtrArray *graphs = graphs_new();
     plot_rows(graphs, table);

@@ -14,7 +14,7 @@ enum {
 
 typedef struct {
     double value, low, high;
-} Estimate;
+} ErrorBar;
 
 typedef struct {
     Graph *graph;
@@ -23,19 +23,19 @@ typedef struct {
     guint count;
 } Page;
 
-/* Its value is NAN where the line has nothing to draw. The bounds are positive, for a logarithmic axis. */
-static Estimate estimate_of(const Table *table, const Line *line) {
+/* The value is NAN if the line has nothing to draw. The bounds stay positive, for a logarithmic axis. */
+static ErrorBar bar_of(const Table *table, const Line *line) {
     const Result *result = line->result;
     TimeRange rounds = line_span_of_medians(table, line, SIDE_HEAD);
-    Estimate estimate = {result->ratio, result->low, result->high};
+    ErrorBar bar = {result->ratio, result->low, result->high};
     if (!run_has_base(table->run))
-        estimate =
-            (Estimate){result->spread[SIDE_HEAD].median_ns / 1e9, rounds.low_ns / 1e9, rounds.high_ns / 1e9};
-    if (!(estimate.value > 0 && isfinite(estimate.value)))
-        return (Estimate){NAN, NAN, NAN};
-    estimate.low = isnan(estimate.low) ? estimate.value : fmax(estimate.low, estimate.value / 100);
-    estimate.high = isnan(estimate.high) ? estimate.value : fmin(estimate.high, estimate.value * 100);
-    return estimate;
+        bar =
+            (ErrorBar){result->spread[SIDE_HEAD].median_ns / 1e9, rounds.low_ns / 1e9, rounds.high_ns / 1e9};
+    if (!(bar.value > 0 && isfinite(bar.value)))
+        return (ErrorBar){NAN, NAN, NAN};
+    bar.low = isnan(bar.low) ? bar.value : fmax(bar.low, bar.value / 100);
+    bar.high = isnan(bar.high) ? bar.value : fmin(bar.high, bar.value * 100);
+    return bar;
 }
 
 static void set_row_tics(const Page *page) {
@@ -58,26 +58,26 @@ static void set_row_tics(const Page *page) {
                  (double)(MIN(longest, LONGEST_NAME) + 5) * CHARACTER_WIDTH / WIDTH);
 }
 
-/* Returns the span of the values, and of those intervals that are not much wider. */
-static Estimate append_data(const Page *page) {
+/* Returns the range for the axis. An interval counts only up to a factor of 2 from its value. */
+static ErrorBar append_data(const Page *page) {
     static const char *const COLOURS[] = {"0x333333", "0x009e73", "0xd55e00", "0x777777"};
-    Estimate span = {NAN, NAN, NAN};
+    ErrorBar span = {NAN, NAN, NAN};
     graph_printf(page->graph, "$rows << END\n# position value low high colour\n");
     for (guint i = 0; i < page->count; i++) {
-        Estimate estimate = estimate_of(page->table, page->lines[i]);
+        ErrorBar bar = bar_of(page->table, page->lines[i]);
         page->graph->shows_change |= verdict_is_change(page->lines[i]->result->verdict);
-        if (isnan(estimate.value))
+        if (isnan(bar.value))
             continue;
-        graph_printf(page->graph, "%u %g %g %g %s\n", i + 1, estimate.value, estimate.low, estimate.high,
+        graph_printf(page->graph, "%u %g %g %g %s\n", i + 1, bar.value, bar.low, bar.high,
                      COLOURS[page->lines[i]->tone]);
-        span.low = fmin(span.low, fmax(estimate.low, estimate.value / 2));
-        span.high = fmax(span.high, fmin(estimate.high, estimate.value * 2));
+        span.low = fmin(span.low, fmax(bar.low, bar.value / 2));
+        span.high = fmax(span.high, fmin(bar.high, bar.value * 2));
     }
     graph_printf(page->graph, "END\n");
     return span;
 }
 
-static void set_ratio_axis(const Page *page, Estimate span) {
+static void set_ratio_axis(const Page *page, ErrorBar span) {
     Graph *graph = page->graph;
     double low = fmin(span.low, 0.94);
     double high = fmax(span.high, 1.06);
@@ -95,7 +95,7 @@ static void set_ratio_axis(const Page *page, Estimate span) {
     graph_printf(graph, "\n");
 }
 
-static void set_time_axis(const Page *page, Estimate span) {
+static void set_time_axis(const Page *page, ErrorBar span) {
     graph_set_log_axis(page->graph, 'x', fmin(span.low, 1), fmax(span.high, fmin(span.low, 1)));
     graph_label_seconds(page->graph, 'x');
     graph_printf(page->graph,
@@ -103,7 +103,7 @@ static void set_time_axis(const Page *page, Estimate span) {
 }
 
 static void draw_page(const Page *page) {
-    Estimate span = append_data(page);
+    ErrorBar span = append_data(page);
     set_row_tics(page);
     if (run_has_base(page->table->run))
         set_ratio_axis(page, span);

@@ -13,7 +13,7 @@ static const char *const QUANTITY_LABELS[] = {"time", "GB/s", "GFLOP/s"};
 static const char *const SIDE_STYLES[] = {"dashtype '-' linewidth 1.5 pointtype 6 pointsize 0.9",
                                           "linewidth 2 pointtype 7 pointsize 0.6"};
 
-/* As many series of one family as there are colours. */
+/* A page shows as many series of one family as there are colours. */
 typedef struct {
     const Table *table;
     const char *family;
@@ -27,7 +27,7 @@ typedef struct {
     GString *data;
 } Page;
 
-/* Seconds, or work per nanosecond; not positive where the row has no such work. */
+/* Returns seconds, or work per nanosecond, which is not positive if the row has no such work. */
 static double value_at(const Page *page, const Row *row, Side side, double time_ns) {
     if (page->quantity == QUANTITY_TIME)
         return time_ns / 1e9;

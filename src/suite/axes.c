@@ -4,7 +4,7 @@
 #include "suite/overrides.h"
 #include "suite/reading.h"
 
-/* The copy is a list of axes, each a table with these entries. */
+/* axes_read() copies the axes into a list of tables with these entries. */
 enum { AXIS_NAME = 1, AXIS_VALUES, AXIS_LABELS, AXIS_STRIDE };
 
 static const char FORM[] = "write axes = { { type = { Float32 } }, { n = { 64, 256 } } }";

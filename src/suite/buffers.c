@@ -60,7 +60,7 @@ static int call_scratch(lua_State *L, Draft *draft) {
     return declare_buffer(L, draft, ROLE_SCRATCH, "scratch(name, type, count); for a fill, use inout()");
 }
 
-/* The first of at most `most` arguments. */
+/* Returns the buffer in the first argument, and refuses more than `most` arguments. */
 static Buffer *read_buffer(lua_State *L, int most, const char *usage) {
     read_at_most(L, most, usage);
     Buffer *buffer = view_buffer(L, 1);

@@ -5,16 +5,16 @@
 #include "suite/draft.h"
 #include "suite/programs.h"
 
-/* input, output, inout, scratch, write, expect and verify. */
+/* Defines input(), output(), inout(), scratch(), write(), expect() and verify(). */
 void buffers_open(lua_State *L);
-/* kernel. Its programs are made in `programs`, which must outlast the state. */
+/* Defines kernel(). Its programs are made in `programs`, which must outlast the state. */
 void kernels_open(lua_State *L, Programs *programs);
-/* launch. */
+/* Defines launch(). */
 void launches_open(lua_State *L);
-/* expect_fault, known_fault, requires, expect_local_memory and throughput. */
+/* Defines expect_fault(), known_fault(), requires(), expect_local_memory() and throughput(). */
 void promises_open(lua_State *L);
 
-/* The kernel at `index`, whose program is added to the plan. The caller owns its name. */
+/* Returns the kernel at `index`, and adds its program to the plan. The caller owns its name. */
 Kernel kernels_use(lua_State *L, int index, Draft *draft, const char *what);
 
 /* Checks a command's list of words at `index`, and copies it to `line` unless that is NULL. */

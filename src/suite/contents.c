@@ -15,7 +15,7 @@ static void make_constant(const Fill *fill) {
         memcpy((char *)fill->contents + done, fill->contents, MIN(done, size - done));
 }
 
-/* Keeps the low bits. */
+/* Stores the low `size` bytes of `bits` as element `i`. */
 static inline void store_bits(size_t size, void *elements, size_t i, guint64 bits) {
     if (size == 4)
         ((guint32 *)elements)[i] = (guint32)bits;
@@ -36,7 +36,7 @@ static inline void store_real(ElementType type, void *elements, size_t i, double
         element_store(type, elements, i, (Number){.real = real});
 }
 
-/* These take copies, so that the compiler knows that the stores change nothing else. */
+/* These take their structs by value, so that the compiler knows that no store changes them. */
 static void make_iota(Buffer buffer, void *elements) {
     ElementInfo info = ELEMENTS[buffer.type];
     for (size_t i = 0; i < buffer.count; i++) {

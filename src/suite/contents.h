@@ -4,11 +4,11 @@
 
 #include "model/plan.h"
 
-/* The whole buffer's contents, made at the first call and then kept. They belong to the fill. */
+/* Returns the buffer's contents, which the first call makes. They belong to the fill. */
 const void *fill_contents(Fill *fill, GError **error);
 
-/* What decides a fill's contents, where that is known without running Lua (a number, a list, iota, bytes or
- * random): equal recipes mean equal type, count and contents. NULL for a function. It belongs to the fill. */
+/* Returns a text that is equal only for fills of equal type, count and contents, and belongs to the fill. A
+ * function's fill has none and gives NULL, since its contents are unknown until Lua runs. */
 const char *fill_recipe(Fill *fill);
 
 typedef struct {
@@ -16,10 +16,9 @@ typedef struct {
     const guint8 *specified; /* 0 where expect() gives nil; NULL where it never does */
 } Expected;
 
-/* What a buffer's expect() gives, made at the first call and then kept. It belongs to the oracle. */
+/* Returns the values of a buffer's expect(), which the first call makes. They belong to the oracle. */
 const Expected *oracle_expected(Oracle *expect, GError **error);
 
-/* Gives the buffer's final contents to its verify() functions. `*objection` is NULL where they accept them,
- * else the reason with file and line, which the caller frees. FALSE only where a limit on suites was passed.
- */
+/* Passes the buffer's final contents to its verify() functions. `*objection` is NULL if they accept, or else
+ * a reason with file and line, which the caller frees. Only a passed limit returns FALSE. */
 gboolean oracle_verify(Oracle *verify, const void *result, char **objection, GError **error);

@@ -1,4 +1,4 @@
-/* A plan with what only the suite's code sees: the Lua values that its callbacks need. */
+/* A draft is a plan together with the Lua values that its callbacks need. Only this folder sees it. */
 #pragma once
 
 #include "model/plan.h"
@@ -15,7 +15,7 @@ struct Draft {
     gboolean has_timed_launch;
 };
 
-/* An empty plan, which the caller frees with plan_free(). */
+/* Returns an empty draft, which the caller frees with plan_free(). */
 Draft *draft_new(Script *script, const SuiteFile *file, const char *name, const char *location);
 /* Defines a global function that describes the running case, and raises an error anywhere else. */
 typedef int (*DraftCall)(lua_State *L, Draft *draft);
@@ -24,5 +24,5 @@ void draft_register(lua_State *L, const char *name, DraftCall call);
 int draft_hold(lua_State *L, Draft *draft, int index);
 /* Adds a step at the running line. */
 Step *draft_add_step(lua_State *L, Draft *draft);
-/* The context of the case function; with a `seed` and a `location` of their own, of its callbacks. */
+/* Returns the case function's context. Callbacks use it with their own `seed` and `location`. */
 Context draft_context(Draft *draft);

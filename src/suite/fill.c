@@ -52,7 +52,7 @@ gboolean fill_allocate(Fill *fill, GError **error) {
                 fill->location, buffer_size(fill->buffer), fill->buffer->name);
 }
 
-static void start_given(lua_State *L, Fill *fill) {
+static void allocate_given(lua_State *L, Fill *fill) {
     GError *error = NULL;
     fill->kind = FILL_GIVEN;
     if (!fill_allocate(fill, &error))
@@ -64,7 +64,7 @@ static void read_elements(lua_State *L, int index, Fill *fill) {
     if (length != fill->buffer->count)
         script_fail(L, "%s is a list of %zu values, but the buffer has %zu elements; give one for each",
                     fill_title(L, fill), length, fill->buffer->count);
-    start_given(L, fill);
+    allocate_given(L, fill);
     for (size_t i = 0; i < length; i++) {
         lua_rawgeti(L, index, (lua_Integer)i + 1);
         fill_store(L, fill, i);
@@ -78,19 +78,19 @@ static void read_bytes(lua_State *L, const Value *bytes, Fill *fill) {
         script_fail(L, "%s has %zu bytes, but %zu elements of %s take %zu; make them agree",
                     fill_title(L, fill), bytes->size, buffer->count, ELEMENTS[buffer->type].name,
                     buffer_size(buffer));
-    start_given(L, fill);
+    allocate_given(L, fill);
     memcpy(fill->contents, bytes->bytes, bytes->size);
 }
 
-/* The number as the buffer's type holds it. */
-static Number held(lua_State *L, const Fill *fill, const char *part, Number number) {
+/* Returns the number as the buffer's type holds it, or raises an error if it does not fit. */
+static Number as_element(lua_State *L, const Fill *fill, const char *part, Number number) {
     guint64 element = 0;
     if (!element_store(fill->buffer->type, &element, 0, number))
         value_refuse(L, script_format(L, "%s%s", part, fill_title(L, fill)), fill->buffer->type, number);
     return element_load(fill->buffer->type, &element, 0);
 }
 
-/* The type's next value above (direction 1) or below (-1) one of its finite values. */
+/* Returns the type's next value above (direction 1) or below (-1) one of its finite values. */
 static Number neighbour(ElementType type, double value, double direction) {
     double step = fmax(fabs(value) * DBL_EPSILON / 4, DBL_TRUE_MIN);
     while (element_round(type, value + direction * step) == value)
@@ -117,8 +117,8 @@ static void read_random(lua_State *L, const Value *random, Fill *fill) {
     fill->kind = FILL_RANDOM;
     fill->from = random->number.real;
     fill->to = random->high.real;
-    fill->low = held(L, fill, "the low end of ", random->number);
-    fill->high = held(L, fill, "the high end of ", random->high);
+    fill->low = as_element(L, fill, "the low end of ", random->number);
+    fill->high = as_element(L, fill, "the high end of ", random->high);
     gboolean is_empty = type == ELEMENT_UINT64 ? (guint64)fill->low.integer > (guint64)fill->high.integer
                                                : fill->low.integer > fill->high.integer;
     if (ELEMENTS[type].is_float) {
@@ -135,7 +135,7 @@ static void read_source(lua_State *L, int index, Fill *fill) {
     const Value *random = value_at(L, index, VALUE_RANDOM);
     const Value *bytes = value_at(L, index, VALUE_BYTES);
     if (scalar || lua_type(L, index) == LUA_TNUMBER) {
-        fill->low = held(L, fill, "", scalar ? scalar->number : read_number(L, index, "a fill"));
+        fill->low = as_element(L, fill, "", scalar ? scalar->number : read_number(L, index, "a fill"));
     } else if (lua_isfunction(L, index)) {
         fill->function = draft_hold(L, fill->draft, index);
         fill->kind = FILL_FUNCTION;

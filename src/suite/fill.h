@@ -1,4 +1,4 @@
-/* What stands behind a Fill and an Oracle. Each belongs to the plan that points to it. */
+/* Defines Fill and Oracle, which are opaque elsewhere. Each belongs to the plan that points to it. */
 #pragma once
 
 #include "suite/contents.h"
@@ -11,10 +11,10 @@ struct Fill {
     Draft *draft;
     const Buffer *buffer;
     char *location;
-    gboolean is_expectation; /* so its function may give nil */
+    gboolean is_expectation; /* if so, its function may return nil */
     guint64 seed;
-    Number low, high; /* NUMBER has `low`; RANDOM includes both, and the type holds them */
-    double from, to;  /* RANDOM floats are drawn between these, then held to `low` and `high` */
+    Number low, high; /* FILL_NUMBER uses `low`; FILL_RANDOM includes both ends */
+    double from, to;  /* random floats are drawn between these, then clamped to `low` and `high` */
     int function;
     gboolean is_being_made;
     void *contents;
@@ -41,8 +41,8 @@ void fill_read(lua_State *L, int index, const Buffer *buffer, const char *purpos
 void fill_free(Fill *fill);
 /* Stores the Lua value on top of the stack as element `i`, or raises an error. */
 void fill_store(lua_State *L, const Fill *fill, size_t i);
-/* Memory for the fill's contents; FALSE where there is none. */
+/* Allocates the fill's contents, and fails if there is no memory. */
 gboolean fill_allocate(Fill *fill, GError **error);
-/* The seed of a buffer's random numbers for one purpose. */
+/* Returns the seed of a buffer's random numbers for one purpose. */
 guint64 fill_seed(const Draft *draft, const Buffer *buffer, const char *purpose);
 void oracle_free(Oracle *oracle);

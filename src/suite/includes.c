@@ -10,7 +10,7 @@ typedef struct {
     GChecksum *digest;
     GHashTable *headers;
     GPtrArray *sources; /* found so far; the first is the program's own */
-    GPtrArray *homes;   /* char *: the folder of each */
+    GPtrArray *homes;   /* char *: the folder of each source */
     GHashTable *seen;
 } Search;
 

@@ -1,5 +1,5 @@
-/* kernel(). Its file is read when a case first uses it, so that listing cases reads none, and a borrowed
- * suite loads on a side that lacks one. */
+/* Defines kernel(). The file is read only when a case first uses it, so that listing cases reads none, and a
+ * borrowed suite loads on a side that lacks the file. */
 #include <math.h>
 #include <string.h>
 
@@ -9,7 +9,7 @@
 
 #define IDENTIFIER G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
-/* Its strings are kept alive by the table that is its user value. */
+/* A table in the handle's Lua user value keeps its strings alive. */
 typedef struct {
     Programs *programs;
     ProgramRequest request;
@@ -31,8 +31,8 @@ static const char *attach_text(lua_State *L, int handle, const char *text) {
     return copy;
 }
 
-/* A number as an OpenCL C constant of the type. */
-static const char *constant(lua_State *L, ElementType type, Number number, gboolean is_typed) {
+/* Formats a number as an OpenCL C constant of the type. */
+static const char *format_constant(lua_State *L, ElementType type, Number number, gboolean is_typed) {
     const ElementInfo *info = &ELEMENTS[type];
     guint64 element = 0;
     element_store(type, &element, 0, number);
@@ -47,7 +47,7 @@ static const char *constant(lua_State *L, ElementType type, Number number, gbool
     return script_format(L, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
 }
 
-/* The text of the define on top of the stack; NULL for false, which leaves the macro undefined. */
+/* Returns the text of the define on top of the stack, or NULL for false, which leaves it undefined. */
 static const char *read_define(lua_State *L, const char *name) {
     const char *what = script_format(L, "define %s", name);
     const Value *type = value_at(L, -1, VALUE_TYPE);
@@ -55,7 +55,7 @@ static const char *read_define(lua_State *L, const char *name) {
     if (type)
         return ELEMENTS[type->type].cl_name;
     if (scalar)
-        return constant(L, scalar->type, scalar->number, TRUE);
+        return format_constant(L, scalar->type, scalar->number, TRUE);
     if (lua_isboolean(L, -1))
         return lua_toboolean(L, -1) ? "1" : NULL;
     if (lua_type(L, -1) == LUA_TSTRING)
@@ -63,7 +63,7 @@ static const char *read_define(lua_State *L, const char *name) {
     if (lua_type(L, -1) != LUA_TNUMBER)
         read_refuse(L, -1, what, "a type, a number, a typed scalar, a string or a boolean");
     Number number = read_number(L, -1, what);
-    return constant(L, number.is_integer ? ELEMENT_INT64 : ELEMENT_FLOAT64, number, FALSE);
+    return format_constant(L, number.is_integer ? ELEMENT_INT64 : ELEMENT_FLOAT64, number, FALSE);
 }
 
 static gboolean is_macro_name(const char *name) {
@@ -94,7 +94,7 @@ static const char *const *read_defines(lua_State *L, int table, int handle) {
     return defines;
 }
 
-/* A string, or a list of them. */
+/* Reads a string, or a list of strings, which it joins with spaces. */
 static const char *read_options(lua_State *L, int index) {
     if (!lua_istable(L, index))
         return read_text(L, index, "options");

@@ -1,4 +1,4 @@
-/* launch(): its shape and its arguments. */
+/* Defines launch(), and reads its shape and its arguments. */
 #include "suite/calls.h"
 #include "suite/limits.h"
 #include "suite/reading.h"

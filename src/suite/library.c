@@ -14,7 +14,7 @@ static int discard(G_GNUC_UNUSED lua_State *L) {
     return 0;
 }
 
-static guint64 draw(lua_State *L) {
+static guint64 next_random(lua_State *L) {
     Context *context = &script_of(L)->context;
     return random_at(context->seed, context->drawn++);
 }
@@ -22,14 +22,14 @@ static guint64 draw(lua_State *L) {
 static int math_random(lua_State *L) {
     int count = lua_gettop(L);
     if (count == 0) {
-        lua_pushnumber(L, random_unit(draw(L)));
+        lua_pushnumber(L, random_unit(next_random(L)));
         return 1;
     }
     lua_Integer low = count > 1 ? luaL_checkinteger(L, 1) : 1;
     lua_Integer high = luaL_checkinteger(L, count > 1 ? 2 : 1);
     luaL_argcheck(L, low <= high || (count == 1 && high == 0), count, "interval is empty");
     guint64 span = (guint64)high - (guint64)low + 1;
-    guint64 drawn = (guint64)low + (span ? draw(L) % span : draw(L));
+    guint64 drawn = (guint64)low + (span ? next_random(L) % span : next_random(L));
     lua_pushinteger(L, (lua_Integer)drawn);
     return 1;
 }
@@ -53,7 +53,7 @@ static int set_metatable(lua_State *L) {
     return lua_tocfunction(L, lua_upvalueindex(1))(L);
 }
 
-/* The handler runs after the stack has unwound: inside the hook, the time limit could not stop it. */
+/* This xpcall() runs the handler after unwinding, since no time limit could stop it inside the hook. */
 static int call_with_handler(lua_State *L) {
     luaL_checktype(L, 2, LUA_TFUNCTION);
     lua_pushvalue(L, 1);
@@ -68,7 +68,7 @@ static int call_with_handler(lua_State *L) {
     return lua_gettop(L);
 }
 
-/* Upvalues: the table, the list of its keys, and how many of them were given. */
+/* The upvalues are the table, the list of its keys, and how many of those were returned. */
 static int next_in_order(lua_State *L) {
     lua_Integer position = lua_tointeger(L, lua_upvalueindex(3));
     while (lua_rawgeti(L, lua_upvalueindex(2), ++position) != LUA_TNIL) {
@@ -121,7 +121,7 @@ static int pairs_in_order(lua_State *L) {
     return 1;
 }
 
-/* Upvalues: Lua's own load, and the file's globals. */
+/* This load() refuses bytecode. The upvalues are Lua's own load() and the file's globals. */
 static int load_text(lua_State *L) {
     gboolean has_globals = lua_gettop(L) >= 4;
     lua_settop(L, 4);
@@ -161,7 +161,7 @@ void library_open(lua_State *L) {
     wrap_global(L, "pairs", pairs_in_order);
 }
 
-/* The upvalue of both is the set of names that were assigned, if only nil. */
+/* This and define_global() share an upvalue: the set of names that were assigned, even to nil. */
 static int read_undefined(lua_State *L) {
     const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : NULL;
     if (!name || g_strv_contains(WITHHELD, name) || lua_getfield(L, lua_upvalueindex(1), name) != LUA_TNIL)

@@ -97,7 +97,7 @@ static const char *find_module(lua_State *L, const Loader *loader, const char *m
     return package;
 }
 
-/* Upvalues: the loader, the suite file's globals, and its modules by path. */
+/* The upvalues are the loader, the suite file's globals, and its modules by path. */
 static int call_require(lua_State *L) {
     static const char *const BUILT_IN[] = {"math", "string", "table", "utf8", NULL};
     Loader *loader = lua_touserdata(L, lua_upvalueindex(1));

@@ -1,4 +1,4 @@
-/* The files that a suite's Lua uses: the suite files themselves, require() and read(). */
+/* Loads the files that a suite's Lua uses: the suite files, and those of require() and read(). */
 #pragma once
 
 #include "suite/script.h"
@@ -19,5 +19,5 @@ void loader_free(Loader *loader);
 void loader_open(lua_State *L, Loader *loader);
 /* Runs the context's file with globals and modules of its own. */
 void loader_run_suite(lua_State *L, Loader *loader);
-/* Of every file used so far. The caller frees it. */
+/* Returns a digest of every file used so far. The caller frees it. */
 char *loader_digest(const Loader *loader);

@@ -55,7 +55,7 @@ static void add_name(GPtrArray *names, const char *name) {
         g_ptr_array_add(names, g_strdup(name));
 }
 
-/* A numeral, A^B or A<<B. */
+/* Pushes the value of a numeral, of A^B or of A<<B. Returns FALSE for any other text. */
 static gboolean push_number(lua_State *L, const char *text) {
     if (lua_stringtonumber(L, text))
         return isfinite(lua_tonumber(L, -1));
@@ -91,8 +91,8 @@ static gboolean push_new_value(lua_State *L, const char *text, guint kinds) {
     return kinds & HAS_STRING && *text;
 }
 
-/* A declared value is chosen by its label; any other must be of a kind that the axis has. It is left on top
- * of the stack, which the caller tidies. */
+/* Pushes the declared value with that label, or else a new value of a kind that the axis already has. It
+ * leaves other values below that one, which the caller pops. */
 static gboolean push_value(lua_State *L, int values, int labels, Override *value) {
     guint kinds = 0;
     for (lua_Integer i = 1; lua_rawgeti(L, labels, i) != LUA_TNIL; i++, lua_pop(L, 2)) {

@@ -13,8 +13,7 @@ void overrides_free(Overrides *overrides);
 void overrides_apply(lua_State *L, Overrides *overrides, const char *axis,
                      void (*push_label)(lua_State *L, const char *axis));
 
-/* Refuses a name or a value that no axis took, among suites that had the same settings. `other` may be NULL.
- */
+/* Fails for a name or value that no axis took. `other` had the same settings, or is NULL. */
 gboolean overrides_check(const Overrides *one, const Overrides *other, GError **error);
 
 /* Takes the digest of a suite's files, and returns one that covers the settings too. */

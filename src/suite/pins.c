@@ -15,7 +15,7 @@ gboolean pins_hold(const char *key, const char *digest, const char *name, GError
         return TRUE;
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
     g_autofree char *path = g_strconcat(pins_folder, "/pin-", hash, NULL);
-    /* A link is made whole or not at all, and only by the first to try. */
+    /* A symbolic link needs no lock: it is made atomically, and only by the first process to try. */
     g_autofree char *first = symlink(digest, path) == 0 ? NULL : g_file_read_link(path, NULL);
     return !first || g_str_equal(first, digest) || pins_fail(name, error);
 }

@@ -1,10 +1,9 @@
-/* Holds every process of a run to the files as the first one read them, since a working tree can be edited at
- * any time. */
+/* Makes sure that all processes of a run read the same files, since a working tree can be edited. */
 #pragma once
 
 #include <glib.h>
 
-/* The run's own folder. Until it is set, anything goes. */
+/* Sets the run's folder, which holds the digests. Until then, nothing is checked. */
 void pins_open(const char *folder);
 
 /* Fails if this run has seen another digest under `key`. The error calls the thing `name`. */

@@ -1,4 +1,4 @@
-/* A suite's programs, each made once. They belong to the collection. */
+/* Makes each of a suite's programs once. They belong to the collection. */
 #pragma once
 
 #include "suite/program.h"

@@ -4,7 +4,7 @@
 #include "suite/view.h"
 #include "support/names.h"
 
-/* The kind in the first argument. The second is then a table with none but `keys`. */
+/* Returns the kind in the first argument, and makes sure that the second is a table of only `keys`. */
 static FaultKind read_fault(lua_State *L, const char *usage, const char *const *keys) {
     read_at_most(L, 2, usage);
     const char *name = read_text(L, 1, "the kind of fault");

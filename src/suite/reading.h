@@ -4,30 +4,30 @@
 
 #include "suite/script.h"
 
-/* A value in words: `nil`, `2.5`, `the string "x"`, `a buffer`. */
+/* Describes a value in words: `nil`, `2.5`, `the string "x"`, `a buffer`. */
 const char *read_description(lua_State *L, int index);
 G_NORETURN void read_refuse(lua_State *L, int index, const char *what, const char *wanted);
 
 Number read_number(lua_State *L, int index, const char *what);
-/* A finite number that is not negative. */
+/* Reads a finite number that is not negative. */
 double read_amount(lua_State *L, int index, const char *what);
 gint64 read_integer(lua_State *L, int index, const char *what, gint64 least, gint64 most);
 gboolean read_flag(lua_State *L, int index, const char *what);
-/* A string with no zero byte. */
+/* Reads a string with no zero byte. */
 const char *read_text(lua_State *L, int index, const char *what);
-/* A short string that is not empty and has no control character, as valid UTF-8. */
+/* Reads a short string that is not empty and has no control character, as valid UTF-8. */
 const char *read_name(lua_State *L, int index, const char *what);
-/* The length of a table whose keys are exactly 1 to that length. */
+/* Returns the length of a table whose keys are exactly 1 to that length. */
 size_t read_list(lua_State *L, int index, const char *what);
 
-/* A table with none but the NULL-terminated `keys`. */
+/* Checks that a table has only the NULL-terminated `keys`. */
 void read_table(lua_State *L, int index, const char *what, const char *const *keys);
 /* Pushes a table's field, and says whether it is there. */
 gboolean read_field(lua_State *L, int table, const char *key);
-/* A table's string keys, sorted and NULL-terminated. */
+/* Returns a table's string keys, sorted and NULL-terminated. */
 const char *const *read_keys(lua_State *L, int table);
 /* Refuses more than `most` arguments; `usage` shows the call. */
 void read_at_most(lua_State *L, int most, const char *usage);
 
-/* "did you mean 'x'?" where one of `names` is near, else `otherwise`, or the list of names for NULL. */
+/* Returns "did you mean 'x'?" if a name is near, or else `otherwise`. For NULL it lists the names. */
 const char *read_suggestion(lua_State *L, const char *const *names, const char *typed, const char *otherwise);

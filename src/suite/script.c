@@ -113,7 +113,7 @@ void script_load(lua_State *L, const char *text, size_t size, const char *name) 
         lua_error(L);
 }
 
-/* The length of the file name in a message that starts with "file:line:", else 0. */
+/* Returns the length of the file name in a message that starts with "file:line:", or else 0. */
 static size_t file_name_length(const char *message) {
     for (const char *at = message; *at && *at != '\n'; at++) {
         size_t digits = *at == ':' ? strspn(at + 1, G_CSET_DIGITS) : 0;
@@ -123,7 +123,7 @@ static size_t file_name_length(const char *message) {
     return 0;
 }
 
-/* Lua cuts a long file name down to "..." and its end, and names no file for some errors. */
+/* Repairs the location: Lua cuts a long file name to "..." and its end, and sometimes names none. */
 static const char *with_location(lua_State *L, const char *message) {
     const GPtrArray *chunks = script_of(L)->chunks;
     const char *file = script_keep(L, g_strndup(message, file_name_length(message)));
@@ -167,7 +167,7 @@ static int call_body(lua_State *L) {
     return 0;
 }
 
-static void report(Script *script, int status, GError **error) {
+static void report_failure(Script *script, int status, GError **error) {
     lua_State *L = script->L;
     const Context *context = &script->context;
     g_clear_pointer(&script->reserve, g_free);
@@ -209,7 +209,7 @@ gboolean script_run(Script *script, Context context, ScriptBody body, void *data
     if (--script->depth == 0)
         watchdog_stop();
     if (status != LUA_OK)
-        report(script, status, error);
+        report_failure(script, status, error);
     lua_settop(L, top);
     release_kept(script, kept);
     script->context = outer;

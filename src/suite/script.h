@@ -11,7 +11,7 @@
 
 typedef struct Draft Draft;
 
-/* On whose behalf Lua runs. */
+/* A context says which file, case or callback Lua is running for. */
 typedef struct {
     const char *location;  /* blamed where no line of the suite is running */
     const SuiteFile *file; /* what paths are relative to */
@@ -29,7 +29,7 @@ typedef struct {
     /* Private: */
     guint depth;
     size_t memory;
-    void *reserve; /* given back to report an error, which may be that the process has no memory left */
+    void *reserve; /* freed to report an error, since that may be a lack of memory */
     GPtrArray *kept;
     GPtrArray *chunks; /* char *: the name of each loaded file */
     char *missing;     /* the last message about a missing file */
@@ -54,10 +54,9 @@ void script_load(lua_State *L, const char *text, size_t size, const char *name);
 void *script_keep(lua_State *L, void *block);
 /* Formats a kept string. */
 const char *script_format(lua_State *L, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* The file:line that is running, kept. */
+/* Returns the file:line that is running, as a kept string. */
 const char *script_location(lua_State *L);
 /* Raises an error at the line that is running. */
 G_NORETURN void script_fail(lua_State *L, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Takes an error and raises it at `location`, or as it is where that is NULL. A missing file stays
- * G_FILE_ERROR_NOENT. */
+/* Frees an error and raises its message, at `location` if given. A missing file keeps its code. */
 G_NORETURN void script_raise(lua_State *L, const char *location, GError *error);

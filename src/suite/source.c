@@ -18,7 +18,7 @@ static char *clean_text(const char *bytes, size_t size) {
     return g_strdelimit(g_string_free(replace_all(unmarked->str, "\r\n", "\n"), FALSE), "\r", '\n');
 }
 
-/* The length of the string or character constant at `text`, which ends with its line at the latest. */
+/* Returns the length of the string or character constant at `text`, which ends within its line. */
 static size_t literal_length(const char *text) {
     size_t length = 1;
     while (text[length] && text[length] != '\n' && text[length] != text[0])

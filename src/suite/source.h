@@ -16,13 +16,13 @@ Source *source_new(const char *bytes, size_t size);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
-/* A table from path to Source, so that each file is read once. The caller owns it. */
+/* Returns a table from path to Source, so that each file is read once. The caller owns it. */
 GHashTable *source_cache_new(void);
 /* The result belongs to the cache. Errors call the file `name`. */
 const Source *source_cache_get(GHashTable *cache, const char *path, const char *name, GError **error);
 
-/* The Sources, which belong to the cache, of every file that `source` may include when it is built with
- * `options` and the absolute `folders` on the include path. It errs towards too many. Their names and
- * contents are added to `digest`, and each one's path and digest to `headers`. The caller frees the array. */
+/* Lists the cache's Source of every file that `source` may include when it is built with `options` and the
+ * absolute `folders` on the include path. It errs towards too many. It adds their names and contents to
+ * `digest`, and each one's path and digest to `headers`. The caller frees the array. */
 GPtrArray *source_find_includes(GHashTable *cache, const Source *source, const char *options,
                                 const GPtrArray *folders, GChecksum *digest, GHashTable *headers);

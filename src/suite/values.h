@@ -14,7 +14,7 @@ typedef struct {
 } Value;
 
 void values_open(lua_State *L);
-/* The value at `index` where it is of that kind, else NULL. It belongs to Lua. */
+/* Returns the value at `index`, which belongs to Lua, or NULL if it is not of that kind. */
 const Value *value_at(lua_State *L, int index, ValueKind kind);
 void value_push_type(lua_State *L, ElementType type);
 /* Raises the error for a number that an integer type cannot hold. */

@@ -8,7 +8,7 @@ struct View {
     const void *elements;
     size_t readable; /* 0 until the elements are made, and after a result is closed */
     ElementType type;
-    guint64 serial; /* of the draft, which must be the running one before anything else here is used */
+    guint64 serial; /* the draft's; the other fields are valid only while that draft runs */
     const Buffer *buffer;
 };
 

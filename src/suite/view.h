@@ -8,7 +8,7 @@ typedef struct View View;
 
 /* Pushes a view of the buffer's initial contents or, where `result` is given, of that. */
 View *view_push(lua_State *L, const Draft *draft, const Buffer *buffer, const void *result);
-/* Ends the use of a result. */
+/* Makes any later use of a result's view an error. */
 void view_close(View *view);
-/* The buffer at `index`, or NULL for any other value. One of another case raises an error. */
+/* Returns the buffer at `index`, or NULL for any other value. Another case's buffer raises an error. */
 Buffer *view_buffer(lua_State *L, int index);

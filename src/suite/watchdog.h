@@ -6,12 +6,12 @@
 #include <lua.h>
 #include <signal.h>
 
-/* Set it whenever a function of the suite returns, to start that function's allowance anew. */
+/* Set this whenever a function of the suite returns, so that its next call gets the full time. */
 extern volatile sig_atomic_t watchdog_progress;
 
 /* Watches one state at a time. Past `seconds` without progress, or the limit on loops, `hook` runs before
  * each instruction. `location` must last until watchdog_stop(). */
 gboolean watchdog_start(lua_State *L, lua_Hook hook, int seconds, const char *location, GError **error);
 void watchdog_stop(void);
-/* The limit, in seconds, that was passed since the last start, or 0. */
+/* Returns the limit, in seconds, that was passed since the last start, or 0. */
 int watchdog_passed_limit(void);

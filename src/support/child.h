@@ -1,9 +1,9 @@
-/* Starting other programs. No child sees a forge token, and none outlives clgauge. */
+/* Starts other programs. No child sees a forge token, and none outlives clgauge. */
 #pragma once
 
 #include <gio/gio.h>
 
-/* A launcher for such children, which the caller owns. */
+/* Returns a launcher for such children, which the caller owns. */
 GSubprocessLauncher *child_launcher_new(GSubprocessFlags flags);
 
 /* Runs `argv` to its end with `input` (or nothing) on standard input, and returns its standard output, which
@@ -12,7 +12,7 @@ GSubprocessLauncher *child_launcher_new(GSubprocessFlags flags);
 char *child_run(const char *const *argv, const char *folder, const char *const *environment,
                 const char *input, GError **error);
 
-/* The path of a file that lies beside the running executable, which the caller frees. */
+/* Returns the path of a file beside the running executable. The caller frees it. */
 char *child_companion(const char *name, GError **error);
 
 /* Adds K=V entries to a launcher's environment. A bare K removes the variable. */

@@ -10,7 +10,7 @@ static inline gint64 clock_now_ns(void) {
     return now.tv_sec * G_GINT64_CONSTANT(1000000000) + now.tv_nsec;
 }
 
-/* The same, for the interfaces whose clock a test can replace. */
+/* This adapts clock_now_ns() to the interfaces whose clock a test can replace. */
 static inline gint64 clock_for_rig(G_GNUC_UNUSED void *state) {
     return clock_now_ns();
 }

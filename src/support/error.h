@@ -19,5 +19,5 @@ typedef enum {
 #define fail_as(error, code, ...) (g_set_error((error), CLGAUGE_ERROR, (code), __VA_ARGS__), FALSE)
 #define fail(error, ...) fail_as((error), ERROR_GENERAL, __VA_ARGS__)
 
-/* The same for a function that returns a pointer. */
+/* This does the same in a function that returns a pointer. */
 #define fail_null(error, ...) (g_set_error((error), CLGAUGE_ERROR, ERROR_GENERAL, __VA_ARGS__), NULL)

@@ -3,6 +3,5 @@
 
 #include <glib.h>
 
-/* Makes the folder where it is missing, and then has it ignore itself in git. An existing one is left as it
- * is. */
+/* Makes a missing folder, with a .gitignore that hides it from git. An existing one is left alone. */
 gboolean folder_make_ignored(const char *path, GError **error);

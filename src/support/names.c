@@ -12,7 +12,7 @@ int names_find(const char *const *names, const char *name) {
     return -1;
 }
 
-/* Insertions, deletions, replacements and swaps of neighbours, whatever the case. */
+/* Counts the insertions, deletions, replacements and swaps of neighbours from a to b, ignoring case. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
     size_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
     for (size_t i = 0; i <= a_length; i++) {

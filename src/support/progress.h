@@ -1,8 +1,8 @@
-/* How long work tells its caller where it is. */
+/* Lets a long task tell its caller how far it has got. */
 #pragma once
 
 typedef struct {
-    /* May be NULL. `fraction` of the stage is done. It is never called from two threads at once. */
+    /* It is told what fraction of a stage is done, never by two threads at once. It may be NULL. */
     void (*show)(const char *stage, double fraction);
 } Progress;
 

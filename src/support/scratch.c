@@ -16,7 +16,7 @@
 #define TEMPLATE PREFIX "XXXXXX"
 #define CANNOT_MAKE "cannot make a temporary folder (TMPDIR names the place): "
 
-/* The folders in use, for a signal handler. Any beyond these are left to the next process to clear away. */
+/* A signal handler removes the folders listed here. The next process removes any that did not fit. */
 static const char *_Atomic in_use[32];
 
 static void replace_in_use(const char *old, const char *new) {
@@ -29,7 +29,7 @@ static int open_folder(int parent, const char *path) {
     return openat(parent, path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-/* It allocates nothing, so that a signal handler can call it. */
+/* Removes a tree without following links. It allocates nothing, so that a signal handler can call it. */
 static void remove_at(int parent, const char *name) {
     if (unlinkat(parent, name, 0) == 0)
         return;
@@ -53,8 +53,7 @@ static void remove_at(int parent, const char *name) {
     unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-/* The lock alone says whether a folder is in use, so one is cleared away whenever its owner was killed: while
- * making it, using it or removing it. */
+/* Only the lock marks a folder as in use, so it does not matter at what point its owner was killed. */
 static void remove_if_abandoned(const char *path) {
     int folder = open_folder(AT_FDCWD, path);
     if (folder < 0)
@@ -75,9 +74,8 @@ static void remove_abandoned(void) {
     }
 }
 
-/* NULL, with errno ENOENT, where another process took the new folder for abandoned before we had locked it.
- */
-static Scratch *claim(const char *path) {
+/* Returns NULL with errno ENOENT if another process removed the folder before it was locked. */
+static Scratch *lock_new_folder(const char *path) {
     int lock = open_folder(AT_FDCWD, path);
     if (lock < 0)
         return NULL;
@@ -102,7 +100,7 @@ Scratch *scratch_new(GError **error) {
             g_prefix_error(error, CANNOT_MAKE);
             return NULL;
         }
-        scratch = claim(path);
+        scratch = lock_new_folder(path);
         if (!scratch && errno != ENOENT)
             return fail_null(error, CANNOT_MAKE "%s", g_strerror(errno));
     }

@@ -14,5 +14,5 @@ Scratch *scratch_new(GError **error);
 void scratch_free(Scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
 
-/* For a signal handler that then ends the process. */
+/* Removes every folder in use. It is for a signal handler that then ends the process. */
 void scratch_remove_all(void);
