@@ -14,15 +14,16 @@ set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gio-unix-2.0>=2.72 jansson lua5.4 sqlite3 libcurl OpenCL)
+pkg_check_modules(COMMON REQUIRED IMPORTED_TARGET gio-unix-2.0>=2.72 jansson lua5.4)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sqlite3 libcurl)
+pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
 
 add_compile_definitions(
   _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120 CLGAUGE_VERSION="${PROJECT_VERSION}"
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                     $<$<BOOL:${CLGAUGE_WERROR}>:-Werror>)
-# Each executable keeps only the libraries that it calls: no OpenCL in clgauge, no SQLite or libcurl in the
-# worker, whose start-up is paid once a round.
+# Loading a library that is never called would still add to every start-up.
 add_link_options(LINKER:--as-needed)
 if(CLGAUGE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -33,22 +34,32 @@ if(CLGAUGE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/layer/[^/]*$|/main\\.c$")
-add_library(core STATIC ${core_sources})
-target_include_directories(core PUBLIC src)
-target_link_libraries(core PUBLIC PkgConfig::LIBRARIES m)
+# Each process's code is a library of its own, so the linker refuses an OpenCL call in clgauge itself.
+function(add_folders library)
+  list(TRANSFORM ARGN REPLACE ".+" "src/\\0/*.c")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(${library} STATIC ${sources})
+endfunction()
+
+add_folders(common support model suite stats schedule protocol)
+target_include_directories(common PUBLIC src)
+target_link_libraries(common PUBLIC PkgConfig::COMMON m)
+add_folders(worker worker)
+target_link_libraries(worker PUBLIC common PkgConfig::OPENCL)
+add_folders(core git catalog units report store history init forge cli)
+target_link_libraries(core PUBLIC common PkgConfig::CORE)
 include(src/support/embed.cmake)
 
 add_executable(clgauge src/cli/main.c)
 target_link_libraries(clgauge PRIVATE core)
 add_executable(clgauge-worker src/worker/main.c)
-target_link_libraries(clgauge-worker PRIVATE core)
+target_link_libraries(clgauge-worker PRIVATE worker)
 
 # It is preloaded into other people's programs, so it has no sanitizer, and its dlsym() needs the optimiser.
 file(GLOB layer_sources CONFIGURE_DEPENDS src/layer/*.c)
 add_library(clgauge-layer MODULE ${layer_sources})
-target_include_directories(clgauge-layer PRIVATE src ${LIBRARIES_INCLUDE_DIRS})
+target_include_directories(clgauge-layer PRIVATE src ${OPENCL_INCLUDE_DIRS})
 target_compile_options(clgauge-layer PRIVATE -O2 -fno-sanitize=all -fvisibility=hidden
                        -UCL_TARGET_OPENCL_VERSION -DCL_TARGET_OPENCL_VERSION=300)
 target_link_options(clgauge-layer PRIVATE -fno-sanitize=all LINKER:-z,nodelete LINKER:-z,defs)

@@ -1,5 +1,5 @@
 if(CLGAUGE_SANITIZE)
-  target_sources(core INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/sanitizer_options.c)
+  target_sources(common INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/sanitizer_options.c)
 endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
@@ -11,7 +11,7 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
 
 add_library(liar MODULE driver/liar.c)
 set_target_properties(liar PROPERTIES PREFIX "")
-target_include_directories(liar PRIVATE ${LIBRARIES_INCLUDE_DIRS})
+target_include_directories(liar PRIVATE ${OPENCL_INCLUDE_DIRS})
 # It is loaded into programs that have no sanitizer too.
 target_compile_options(liar PRIVATE -fno-sanitize=all)
 target_link_options(liar PRIVATE -fno-sanitize=all)
@@ -23,7 +23,7 @@ foreach(name host host-dlopen)
   target_compile_options(${name} PRIVATE -fno-sanitize=all -Wno-deprecated-declarations
                                          -UCL_TARGET_OPENCL_VERSION -DCL_TARGET_OPENCL_VERSION=300)
   target_link_options(${name} PRIVATE -fno-sanitize=all)
-  target_link_libraries(${name} PRIVATE PkgConfig::LIBRARIES)
+  target_link_libraries(${name} PRIVATE PkgConfig::OPENCL)
   add_dependencies(test_support ${name})
 endforeach()
 target_compile_definitions(host-dlopen PRIVATE OPENS_LOADER)

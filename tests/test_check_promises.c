@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "model/check.h"
+#include "report/wording.h"
 #include "support/outcomes.h"
 
 static void assert_tolerances(const Sandbox *box) {
@@ -108,9 +109,12 @@ static void test_message_stands_alone(void) {
 
     const json_t *written = sandbox_check(box, "it's c", NULL);
     g_autoptr(Check) check = check_from_json(written, NULL);
-    g_autoptr(json_t) again = check_to_json(check);
-    g_assert_true(json_equal(written, again));
-    assert_lacks(((const Fault *)check->faults->pdata[0])->message, "it's c");
+    const Reason *reason = ((const Fault *)check->faults->pdata[0])->reason;
+    g_assert_cmpint(reason->kind, ==, REASON_STRAY_WRITE);
+    g_assert_cmpint(reason->cause, ==, LIKELY_NO_MASK);
+    g_autofree char *words = reasons_describe(reason);
+    assert_contains(message, words);
+    assert_lacks(words, "it's c");
 
     sandbox_expect(box, 1, "%s --format json", strstr(message, "clgauge check"));
     g_assert_cmpstr(first_message(box, "it's c"), ==, message);

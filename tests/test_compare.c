@@ -206,10 +206,15 @@ static void test_separate_processes(void) {
     assert_verdict(box, "spin/4000", "slower");
 }
 
+/* The layer counts the launches of a clgauge that runs under another. */
 static void test_eviction(void) {
     g_autoptr(Sandbox) box = repository();
-    sandbox_expect(box, 0, "clgauge run --filter spin/1000 --evict-cache --format json");
-    g_assert_cmpfloat(json_get_number(sandbox_row(box, "spin/1000"), "median_ns"), >, 0);
+    const char *outer = "clgauge run --budget 0.001 --format json -- clgauge run --db inner.db --budget "
+                        "0.001 --filter spin/1000";
+    sandbox_expect(box, 0, "%s", outer);
+    assert_lacks(box->out, "clgauge/evict");
+    sandbox_expect(box, 0, "%s --evict-cache", outer);
+    g_assert_cmpint(json_get_integer(sandbox_row(box, "clgauge/evict"), "launches"), >=, 5);
 }
 
 static void test_load_of_a_broken_program(void) {

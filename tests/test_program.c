@@ -1,3 +1,4 @@
+#include "suite/program.h"
 #include "support/suites.h"
 
 static const Program *program_of(Bench *bench, const char *kernel) {

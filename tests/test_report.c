@@ -179,11 +179,14 @@ static void test_checks(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(skipped); i++)
         sample_check(run, skipped[i], SIDE_HEAD, STATUS_SKIPPED);
     Check *control = sample_check(run, "control", SIDE_HEAD, STATUS_PASSED);
-    check_add_fault(control, FAULT_RACE, NULL, "on purpose")->standing = STANDING_EXPECTED;
+    check_add_fault(control, FAULT_RACE, NULL, reason_quoting(REASON_TEXT, "on purpose"))->standing =
+        STANDING_EXPECTED;
     control->status = STATUS_PASSED;
-    g_ptr_array_add(control->not_run, g_strdup("guard pages: not a CPU"));
-    check_add_fault(sample_check(run, "b1", SIDE_HEAD, STATUS_PASSED), FAULT_BUILD, NULL, "log\nline 2\n");
-    check_add_fault(sample_check(run, "b2", SIDE_HEAD, STATUS_PASSED), FAULT_BUILD, NULL, "log\nline 2\n");
+    g_ptr_array_add(control->not_run, reason_quoting(REASON_TEXT, "guard pages: not a CPU"));
+    check_add_fault(sample_check(run, "b1", SIDE_HEAD, STATUS_PASSED), FAULT_BUILD, NULL,
+                    reason_quoting(REASON_TEXT, "log\nline 2\n"));
+    check_add_fault(sample_check(run, "b2", SIDE_HEAD, STATUS_PASSED), FAULT_BUILD, NULL,
+                    reason_quoting(REASON_TEXT, "log\nline 2\n"));
     g_autofree char *text = render(run, FORMAT_TEXT);
     g_assert_cmpstr(text, ==,
                     "8 cases: 1 passed, 2 failed, 5 skipped; on Test CPU\n\n"

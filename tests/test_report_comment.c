@@ -96,9 +96,9 @@ static void test_everything_is_too_long(void) {
         g_autofree char *name = g_strdup_printf("k/%u", i);
         sample_row(run, name, 100, 200 + i, VERDICT_SLOWER);
         Check *check = sample_check(run, name, SIDE_HEAD, i % 2 ? STATUS_SKIPPED : STATUS_FAILED);
-        g_ptr_array_add(check->not_run, g_strdup(name));
+        g_ptr_array_add(check->not_run, reason_quoting(REASON_TEXT, name));
         if (i == 0)
-            check_add_fault(check, FAULT_BUILD, NULL, log->str);
+            check_add_fault(check, FAULT_BUILD, NULL, reason_quoting(REASON_TEXT, log->str));
     }
     g_autofree char *comment = render(run);
     assert_contains(comment, "the rest is in the HTML report)</pre>");

@@ -1,6 +1,7 @@
 /* The scheduler and the rule together, on a scripted machine: false alarms, power, and every known trap. */
 #include <math.h>
 
+#include "report/wording.h"
 #include "support/sandbox.h"
 #include "support/scripted.h"
 
@@ -48,7 +49,7 @@ static void test_unchanged_tables(void) {
     g_assert_cmpuint(tally.alarmed_tables, ==, 0);
     g_assert_cmpfloat(tally.covered, >=, 0.93 * tally.rows);
     g_assert_cmpuint(tally.verdicts[VERDICT_UNSURE], <=, 2 * 30);
-    g_assert_cmpfloat(tally.longest_s, <, schedule_default_seconds(45) + 2.1);
+    g_assert_cmpfloat(tally.longest_s, <, scripted_default_seconds(&(Script){.count = 45}) + 2.1);
 }
 
 /* Noise far above the threshold keeps a row open, so it is tested after every round that the budget allows.
@@ -116,8 +117,9 @@ static void test_under_four_steps(void) {
     g_autoptr(Run) run = scripted_run(&(Script){.rows = &row, .kinds = 1, .count = 1});
     const Result *results = ((const Row *)run->rows->pdata[0])->results;
     g_assert_cmpint(results[METRIC_DEVICE].verdict, ==, VERDICT_UNSURE);
-    assert_contains(results[METRIC_DEVICE].note, "steps of 1000 ns; try --metric wall");
-    g_assert_null(results[METRIC_WALL].note);
+    g_autofree char *note = reasons_describe(results[METRIC_DEVICE].notes);
+    assert_contains(note, "steps of 1000 ns; try --metric wall");
+    g_assert_null(results[METRIC_WALL].notes);
 }
 
 static void test_few_nanoseconds(void) {
@@ -241,6 +243,82 @@ static void test_many_rows(void) {
     g_assert_cmpfloat(tally.longest_s, <, 50);
 }
 
+static const Row *first_row(const Run *run) {
+    return run->rows->pdata[0];
+}
+
+static void test_program_rounds(void) {
+    static const struct {
+        Behaviour row;
+        double budget_s;
+        guint rounds;
+    } CASES[] = {
+        {{.base_ns = 1e8, .noise = 0.002}, 0, 6}, /* decided, though its phase is not */
+        {{.base_ns = 3e9, .noise = 0.002}, 0, 6}, /* the default budget yields to the first rounds */
+        {{.base_ns = 3e9, .noise = 0.3}, 0, 12},  /* and, for an open row, to a few more */
+        {{.base_ns = 1e6, .noise = 0.9}, 0, 200},   {{.base_ns = 1e9, .noise = 0.002}, 7, 3},
+        {{.base_ns = 1e9, .noise = 0.002}, 0.1, 1},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Run) run = scripted_run(
+            &(Script){&CASES[i].row, 1, 1, 5, CASES[i].budget_s, .seed = 1, .kind = SCRIPT_PROGRAM});
+        g_assert_cmpuint(first_row(run)->rounds->len, ==, CASES[i].rounds);
+        g_assert_cmpuint(first_row(run)->phases->len, ==, 1);
+        g_assert_true(first_row(run)->is_process);
+    }
+}
+
+/* The open row keeps the program running, and the others get its runs too. */
+static void test_program_feeds_several_rows(void) {
+    static const Behaviour ROWS[] = {{.base_ns = 2e7, .noise = 0.005},
+                                     {.base_ns = 2e7, .noise = 0.06, .slowdown = 0.12}};
+    Script script = {ROWS, 2, 2, 5, .seed = 1, .kind = SCRIPT_PROGRAM};
+    g_autoptr(Run) run = scripted_run(&script);
+    g_assert_cmpuint(first_row(run)->rounds->len, >, 6);
+    g_assert_cmpuint(first_row(run)->rounds->len, ==, ((const Row *)run->rows->pdata[1])->rounds->len);
+    Tally tally = tally_of(script, 50);
+    g_assert_cmpuint(tally.verdicts[VERDICT_SAME], ==, 50);
+    g_assert_cmpuint(tally.verdicts[VERDICT_SLOWER], >=, 48);
+}
+
+static void test_program_false_alarms(void) {
+    Behaviour row = {.base_ns = 1e7, .noise = 0.15, .outliers = 0.1};
+    g_assert_cmpuint(tally_of((Script){&row, 1, 4, 5, .kind = SCRIPT_PROGRAM}, 100).alarmed_tables, <=, 1);
+}
+
+/* Waking the other process costs both sides the same, which would make any ratio look smaller. */
+static void test_split_sides(void) {
+    Behaviour row = {.base_ns = 5e4, .slowdown = 0.1, .noise = 0.02, .round_noise = 0.01, .switch_ns = 5e4};
+    Tally tally = tally_of((Script){&row, 1, 1, 5, .kind = SCRIPT_SPLIT}, 30);
+    g_assert_cmpuint(tally.verdicts[VERDICT_SLOWER], ==, 30);
+    g_assert_cmpfloat_with_epsilon(tally.mean_ratio, 1 / 1.1, 0.004);
+}
+
+/* Both sides are quicker than the host enqueues them, so only a lead-in shows the change. */
+static void test_lead_in(void) {
+    Behaviour row = {.base_ns = 4e3, .slowdown = 0.2, .noise = 0.01, .host_ns = 24e3};
+    for (ScriptKind kind = SCRIPT_KERNELS; kind <= SCRIPT_SPLIT; kind++) {
+        g_autoptr(Run) run = scripted_run(&(Script){&row, 1, 1, .seed = 1, .kind = kind});
+        const Result *results = first_row(run)->results;
+        g_assert_cmpint(results[METRIC_DEVICE].verdict, ==, VERDICT_SLOWER);
+        g_assert_cmpfloat_with_epsilon(results[METRIC_DEVICE].ratio, 1 / 1.2, 0.005);
+        g_assert_cmpfloat_with_epsilon(results[METRIC_WALL].spread[SIDE_HEAD].median_ns, 39e3, 500);
+    }
+}
+
+/* By itself only the base is quick enough to be led.  */
+static void test_lead_in_is_shared(void) {
+    Behaviour row = {.base_ns = 4.8e5, .slowdown = 0.03, .noise = 0.001, .host_ns = 4.7e5};
+    g_autoptr(Run) run = scripted_run(&(Script){&row, 1, 1, .seed = 1, .kind = SCRIPT_SPLIT});
+    const Round *round = first_row(run)->rounds->pdata[0];
+    /* A led sample has a run for each metric, so the two no longer differ by a constant. */
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        double device_ns = g_array_index(round->samples_ns[side][METRIC_DEVICE], double, 0);
+        g_assert_cmpfloat(
+            fabs(g_array_index(round->samples_ns[side][METRIC_WALL], double, 0) - device_ns - 15e3), >, 2);
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/schedule/unchanged-tables", test_unchanged_tables);
@@ -263,5 +341,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/schedule/firm-budget", test_firm_budget);
     g_test_add_func("/schedule/short-budget", test_short_budget);
     g_test_add_func("/schedule/many-rows", test_many_rows);
+    g_test_add_func("/schedule/program-rounds", test_program_rounds);
+    g_test_add_func("/schedule/program-feeds-several-rows", test_program_feeds_several_rows);
+    g_test_add_func("/schedule/program-false-alarms", test_program_false_alarms);
+    g_test_add_func("/schedule/split-sides", test_split_sides);
+    g_test_add_func("/schedule/lead-in", test_lead_in);
+    g_test_add_func("/schedule/lead-in-is-shared", test_lead_in_is_shared);
     return g_test_run();
 }

@@ -9,7 +9,8 @@ enum { RUNS = 21 };
 static void add_saxpy(Run *run) {
     Row *row = run_add_row(run, "saxpy/default/Float32/1048576");
     row->bytes[SIDE_HEAD] = 500;
-    row->results[METRIC_DEVICE] = (Result){{{100, 4}, {125, 5}}, 0.8, 0.7, 0.9, VERDICT_SLOWER, NULL};
+    row->results[METRIC_DEVICE] =
+        (Result){{{100, 4}, {125, 5}}, 0.8, 0.7, 0.9, VERDICT_SLOWER, CLAUSE_UNKNOWN, NULL};
     Round *round = row_add_round(row, 3);
     round->pairs = 2;
     round->log_ratio[METRIC_DEVICE] = -0.25;
@@ -20,10 +21,11 @@ static void add_saxpy(Run *run) {
 static void add_fault(Run *run) {
     Check *check = check_new("scale", SIDE_HEAD);
     g_ptr_array_add(run->checks, check);
-    Fault *fault = check_add_fault(check, FAULT_OUT_OF_BOUNDS, "y", "before the start");
+    Fault *fault =
+        check_add_fault(check, FAULT_OUT_OF_BOUNDS, "y", reason_quoting(REASON_TEXT, "before the start"));
     fault->has_index = TRUE;
     fault->index = -1;
-    check_add_fault(check, FAULT_CRASH, NULL, "died");
+    check_add_fault(check, FAULT_CRASH, NULL, reason_quoting(REASON_TEXT, "died"));
 }
 
 static void fill_database(const char *path) {

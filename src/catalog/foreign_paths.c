@@ -6,7 +6,7 @@
 /* The side's own copy of a file, where `path` is the other side's or the checkout's; else NULL. */
 static char *find_twin(const Request *request, Side side, const char *path) {
     const Tree *own = request->sides[side].tree;
-    const Tree *other = request->sides[side == SIDE_BASE ? SIDE_HEAD : SIDE_BASE].tree;
+    const Tree *other = request->sides[other_side(side)].tree;
     g_autofree char *own_name = other ? files_name(own->root, path) : NULL;
     if (!own_name || !g_path_is_absolute(own_name))
         return NULL;

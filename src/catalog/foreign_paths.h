@@ -1,6 +1,5 @@
 /* A path that is absolute, or leaves its tree, can give one side the other's kernel or program, which would
- * read `same`.
- */
+ * read `same`. */
 #pragma once
 
 #include "catalog/request.h"

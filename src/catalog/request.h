@@ -1,8 +1,8 @@
 /* What a command asks to have checked and measured. All of it is borrowed. */
 #pragma once
 
+#include "catalog/filter.h"
 #include "git/tree.h"
-#include "model/run.h"
 #include "support/progress.h"
 
 typedef enum { SUITE_FROM_EACH, SUITE_FROM_BASE, SUITE_FROM_HEAD } SuiteFrom;
@@ -25,7 +25,8 @@ typedef struct {
     const char *const *program; /* with its arguments, in place of the suites; or NULL */
     const char *build;          /* the shell line that builds it, or NULL */
     const char *const *filters; /* NULL: all */
-    guint shard, shards;        /* the shard-th of `shards` parts, from 0; both 0 for all */
+    GHashTable *units;          /* unless NULL, a set of names: just these units, in place of filters */
+    Shard shard;
     Metric metric;
     double threshold_pct, budget_s; /* NAN: the default */
     double timeout_s;

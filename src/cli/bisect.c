@@ -1,4 +1,5 @@
 /* clgauge bisect */
+#include "history/bisect.h"
 #include "cli/bar.h"
 #include "cli/job.h"
 #include "cli/output.h"

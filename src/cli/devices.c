@@ -47,9 +47,9 @@ static void describe(GString *text, const json_t *device) {
                            strstr(extensions, "cl_khr_fp16") ? "yes" : "no");
 }
 
-static char *render(json_t *reply, Format format) {
+static char *render(json_t *devices, Format format) {
     GString *text = g_string_new(NULL);
-    const json_t *devices = json_object_get(reply, "devices");
+
     if (format == FORMAT_JSON) {
         g_autoptr(json_t) whole = json_pack("{s:i, s:O}", "schema", 1, "devices", devices);
         char *dumped = json_dumps(whole, JSON_INDENT(2));
@@ -66,9 +66,8 @@ ExitStatus command_devices(const Options *options, GError **error) {
         (void)fail(error, "devices prints text or json, not %s", FORMAT_NAMES[options->format]);
         return EXIT_TROUBLE;
     }
-    g_autoptr(Worker) worker = worker_start(&(Setup){.timeout_s = options->timeout_s}, SIDE_HEAD, error);
-    g_autoptr(json_t) reply = worker ? worker_ask(worker, json_pack("{s:s}", "op", "devices"), error) : NULL;
-    g_autofree char *text = reply ? render(reply, (Format)options->format) : NULL;
+    g_autoptr(json_t) devices = worker_describe(ASK_DEVICES, NULL, options->timeout_s, error);
+    g_autofree char *text = devices ? render(devices, (Format)options->format) : NULL;
     return text && output_prepare(options, error) && output_write(options->output, text, error)
                ? EXIT_FINE
                : EXIT_TROUBLE;

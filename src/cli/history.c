@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "catalog/filter.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/stored.h"
@@ -16,46 +17,22 @@ gboolean history_prepare(const Options *options, GError **error) {
     return output_prepare(options, error);
 }
 
-static gboolean choose_matching(GHashTable *chosen, char **names, const char *filter) {
-    gboolean exactly = g_strv_contains((const char *const *)names, filter);
-    gboolean any = FALSE;
-    for (; *names; names++) {
-        if (exactly ? !g_str_equal(*names, filter) : !strstr(*names, filter))
-            continue;
-        g_hash_table_add(chosen, *names);
-        any = TRUE;
-    }
-    return any;
-}
-
-static gboolean is_chosen(const char *name, G_GNUC_UNUSED const char *hardware, const void *chosen) {
-    return g_hash_table_contains((GHashTable *)chosen, name);
+static gboolean is_chosen(const char *name, G_GNUC_UNUSED const char *hardware, const void *filter) {
+    return filter_takes_row(filter, NULL, name);
 }
 
 static History *load_chosen(const Options *options, Store *store, gboolean strict, GError **error) {
     g_auto(GStrv) names = history_names(store, error);
     if (!names)
         return NULL;
-    g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (char **filter = options->filters; filter && *filter; filter++)
-        if (!choose_matching(chosen, names, *filter) && *names && strict)
-            return fail_null(
-                error, "--filter \"%s\" matches no tracked row; `clgauge history` shows them all", *filter);
-    return history_load(store, &(HistoryQuery){options->filters ? is_chosen : NULL, chosen, options->metric},
-                        error);
-}
-
-static void render(GString *out, const Options *options, const Trends *trends) {
-    if (options->format == FORMAT_TEXT)
-        trends_write_text(out, trends, output_has_colour(options));
-    else if (options->format == FORMAT_MARKDOWN)
-        trends_write_markdown(out, trends);
-    else if (options->format == FORMAT_JSON)
-        trends_write_json(out, trends);
-    else if (options->format == FORMAT_CSV)
-        trends_write_csv(out, trends);
-    else
-        trends_write_html(out, trends);
+    g_autoptr(Filter) filter = filter_new((const char *const *)options->filters);
+    for (char **name = names; *name; name++)
+        filter_learn(filter, *name);
+    const char *idle = filter_find_idle(filter);
+    if (idle && *names && strict)
+        return fail_null(error, "--filter \"%s\" matches no tracked row; `clgauge history` shows them all",
+                         idle);
+    return history_load(store, &(HistoryQuery){is_chosen, filter, options->metric}, error);
 }
 
 gboolean history_print(const Options *options, Store *store, gboolean strict, GError **error) {
@@ -73,7 +50,7 @@ gboolean history_print(const Options *options, Store *store, gboolean strict, GE
                     options->filters ? " of that name" : "", options->device ? " for that device" : "");
     g_autoptr(Trends) trends = trends_new(history);
     g_autoptr(GString) out = g_string_new(NULL);
-    render(out, options, trends);
+    trends_write(out, trends, &(ReportStyle){(Format)options->format, .colour = output_has_colour(options)});
     if (!output_write(options->output, out->str, error))
         return FALSE;
     g_autoptr(GPtrArray) graphs = options->plots ? trends_plot(trends) : NULL;

@@ -24,8 +24,7 @@ static gboolean read_shard(const char *text, Request *request, GError **error) {
         !g_ascii_string_to_unsigned(parts[0], 10, 1, shards, &shard, NULL))
         return fail(error, "--shard takes I/N with 1 <= I <= N <= %d, such as 2/4, not \"%s\"", MAX_SHARDS,
                     text);
-    request->shard = (guint)shard - 1;
-    request->shards = (guint)shards;
+    request->shard = (Shard){(guint)shard - 1, (guint)shards};
     return TRUE;
 }
 
@@ -100,7 +99,7 @@ gboolean job_request(const Options *options, RunKind kind, const Tree *base, con
     return !options->shard || read_shard(options->shard, request, error);
 }
 
-/* Every table is made from the store. A run that could not be stored is still printed. */
+/* The table is made from the store, as `report` would make it. A run that is not stored is still printed. */
 static gboolean store_and_print(const Options *options, Store *store, Run *run, GError **error) {
     if (!store)
         return output_report(options, run, error);

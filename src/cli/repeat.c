@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "protocol/beacon.h"
 #include "suite/suite.h"
 #include "units/provenance.h"
 
@@ -53,31 +52,20 @@ static void add_sides(GString *line, const Options *options, const Request *requ
         add_option(line, "--suite-from", options->suite_from == SUITE_FROM_BASE ? "base" : "head");
 }
 
-static gboolean any_fault_says(const Check *check, const char *text) {
-    for (guint i = 0; i < check->faults->len; i++)
-        if (strstr(((const Fault *)check->faults->pdata[i])->message, text))
-            return TRUE;
-    return FALSE;
-}
-
 /* `check` sees the working tree alone, with its own suite and no base to be held to. */
 static gboolean takes_sides(const Check *check, const Options *options, const Request *request) {
     const char *root = request->sides[SIDE_HEAD].tree->root;
-    return check->side == SIDE_BASE || any_fault_says(check, FROM_THE_BASE) ||
+    return check->side == SIDE_BASE || check_count_faults(check, REASON_UNLIKE_BASE) ||
            g_strv_length(options->arguments) > 1 || options->suite_from == SUITE_FROM_BASE ||
            options->environment[SIDE_HEAD] || options->side_options[SIDE_HEAD] ||
            options->side_device[SIDE_HEAD] || !suite_exists(&(SuiteSource){root, root, request->suites});
-}
-
-static gboolean is_load(const Check *check) {
-    return g_str_equal(check->name, "time_to_load") || g_str_equal(check->name, "time_to_load/cold");
 }
 
 static void add_command(GString *line, const Check *check, const Options *options, const Request *request) {
     if (request->kind == RUN_COMPARE && takes_sides(check, options, request)) {
         add_word(line, "compare");
         add_sides(line, options, request);
-    } else if (is_load(check) || any_fault_says(check, "while " BEING_TIMED)) {
+    } else if (is_load_name(check->name) || check_count_faults(check, REASON_ERROR_WHILE_TIMED)) {
         add_word(line, "run");
     } else {
         add_word(line, "check");
@@ -85,7 +73,7 @@ static void add_command(GString *line, const Check *check, const Options *option
     }
     /* These two store their run, and the default place may not be writable. */
     add_option(line, "--db", options->db);
-    if (is_load(check) && options->cold)
+    if (is_load_name(check->name) && options->cold)
         add_word(line, "--cold");
 }
 

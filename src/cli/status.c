@@ -2,35 +2,14 @@
 
 #include <math.h>
 
+#include "report/wording.h"
 #include "support/error.h"
-
-static gboolean has_new_fault(const Run *run) {
-    const Check *checks[SIDE_COUNT];
-    for (guint position = 0; run_next_case(run, &position, checks);) {
-        CheckChange change = check_change(checks[SIDE_BASE], checks[SIDE_HEAD]);
-        if (change == CHANGE_NEWLY_FAILS || change == CHANGE_NEWLY_SKIPPED)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean has_slower_row(const Run *run) {
-    for (guint i = 0; i < run->rows->len; i++)
-        if (((const Row *)run->rows->pdata[i])->results[run->metric].verdict == VERDICT_SLOWER)
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean could_run(const Check *check) {
-    return check->status != STATUS_SKIPPED &&
-           (check->status != STATUS_FAILED ||
-            !(check_has_kind(check, FAULT_BUILD) || check_has_kind(check, FAULT_LAUNCH)));
-}
 
 /* The first check, where none of them could run; else NULL. */
 static const Check *find_total_failure(const Run *run) {
     for (guint i = 0; i < run->checks->len; i++)
-        if (could_run(run->checks->pdata[i]))
+        if (check_has_run(run->checks->pdata[i]) || check_is(run->checks->pdata[i], STATUS_PASSED) ||
+            check_is(run->checks->pdata[i], STATUS_KNOWN))
             return NULL;
     return run->checks->len ? run->checks->pdata[0] : NULL;
 }
@@ -43,7 +22,7 @@ static gboolean lacks_timestamps(const Run *run) {
         const Spread *spread = row->results[run->metric].spread;
         if (row->is_process)
             continue;
-        if (row_lacks_timestamps(row, run->metric))
+        if (reasons_find(row->results[run->metric].notes, REASON_NO_TIMESTAMPS))
             dropped = TRUE;
         else if (!isnan(spread[SIDE_BASE].median_ns) || !isnan(spread[SIDE_HEAD].median_ns))
             return FALSE;
@@ -52,17 +31,19 @@ static gboolean lacks_timestamps(const Run *run) {
 }
 
 ExitStatus status_of(const Run *run, FailOn fail_on, GError **error) {
-    if (has_new_fault(run))
+    Regressions found = run_regressions(run, run->metric);
+    if (found.new_fault || found.newly_skipped)
         return fail_on == FAIL_ON_NEVER ? EXIT_FINE : EXIT_REGRESSION;
     const Check *first = find_total_failure(run);
     if (first) {
+        g_autofree char *reason = reasons_describe(first->reason);
         (void)fail(error, "no selected case could run; %s: %s", first->name,
-                   first->status == STATUS_SKIPPED ? first->reason : "it does not build or launch");
+                   first->status == STATUS_SKIPPED ? reason : "it does not build or launch");
         return EXIT_TROUBLE;
     }
     if (lacks_timestamps(run)) {
         (void)fail(error, "none of the driver's timestamps made sense; --metric wall does without them");
         return EXIT_TROUBLE;
     }
-    return fail_on == FAIL_ON_SLOWER && has_slower_row(run) ? EXIT_REGRESSION : EXIT_FINE;
+    return fail_on == FAIL_ON_SLOWER && found.slower ? EXIT_REGRESSION : EXIT_FINE;
 }

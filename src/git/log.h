@@ -2,16 +2,7 @@
 #pragma once
 
 #include "git/git.h"
-
-typedef struct {
-    char *hash; /* in full */
-    char *date; /* the committer's, in ISO 8601 */
-    char *subject;
-} Commit;
-
-/* These make an empty list of Commit, and append to it. */
-GPtrArray *commits_new(void);
-void commits_add(GPtrArray *commits, const char *hash, const char *date, const char *subject);
+#include "model/history.h"
 
 /* Lists the commit `tip` and all its first parents, oldest first. */
 GPtrArray *log_line(const char *tip, GError **error);

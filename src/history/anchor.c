@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "catalog/same_work.h"
+
 typedef struct {
     int first, last;
     guint pairs;   /* links that were measured */
@@ -12,10 +14,10 @@ typedef struct {
 typedef struct {
     int first, last;
     GPtrArray *rows; /* const char * */
-} Job;
+} AnchorJob;
 
 static void job_clear(gpointer job) {
-    g_ptr_array_unref(((Job *)job)->rows);
+    g_ptr_array_unref(((AnchorJob *)job)->rows);
 }
 
 static gboolean is_anchored(const Trail *trail, const Stretch *stretch) {
@@ -34,13 +36,13 @@ static void add_job(GArray *jobs, const Trail *trail, const Stretch *stretch, co
         is_anchored(trail, stretch))
         return;
     for (guint i = 0; i < jobs->len; i++) {
-        const Job *job = &g_array_index(jobs, Job, i);
+        const AnchorJob *job = &g_array_index(jobs, AnchorJob, i);
         if (job->first == stretch->first && job->last == stretch->last) {
             g_ptr_array_add(job->rows, trail->name);
             return;
         }
     }
-    Job job = {stretch->first, stretch->last, g_ptr_array_new()};
+    AnchorJob job = {stretch->first, stretch->last, g_ptr_array_new()};
     g_ptr_array_add(job.rows, trail->name);
     g_array_append_val(jobs, job);
 }
@@ -80,15 +82,15 @@ static void find_jobs(GArray *jobs, const Trail *trail, const Span *span) {
 
 /* Loads of different sets of benchmarks do not add up to the load of those that both ends have. */
 static gboolean can_pair(const Survey *base, const Survey *head, const Unit *unit) {
-    gboolean is_load = unit->kind == UNIT_LOAD || unit->kind == UNIT_COLD_LOAD;
-    return survey_find(base, unit->name) && (!is_load || survey_same_benchmarks(base, head));
+    return catalog_find(base->catalog, unit->name) &&
+           (unit->kind != UNIT_LOAD || catalogs_have_same_benchmarks(base->catalog, head->catalog));
 }
 
-static GPtrArray *measure_job(Lab *lab, const Job *job, const Survey *base, const Survey *head,
+static GPtrArray *measure_job(Lab *lab, const AnchorJob *job, const Survey *base, const Survey *head,
                               GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < job->rows->len; i++) {
-        const Unit *unit = survey_find(head, job->rows->pdata[i]);
+        const Unit *unit = catalog_find(head->catalog, job->rows->pdata[i]);
         if (unit && can_pair(base, head, unit) && !g_ptr_array_find(names, unit->name, NULL))
             g_ptr_array_add(names, (gpointer)unit->name);
     }
@@ -98,7 +100,7 @@ static GPtrArray *measure_job(Lab *lab, const Job *job, const Survey *base, cons
     return pairing_measure(lab, base, head, (const char *const *)names->pdata, PAIR_CONFIRMED, error);
 }
 
-static gboolean store_job(const Lab *lab, const Job *job, const TrackNews *news, GError **error) {
+static gboolean store_job(const Lab *lab, const AnchorJob *job, const TrackNews *news, GError **error) {
     g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(LinkRecord));
     for (guint i = 0; i < job->rows->len; i++) {
         const Outcome *outcome = pairing_find(news->outcomes, job->rows->pdata[i]);
@@ -113,12 +115,12 @@ static gboolean store_job(const Lab *lab, const Job *job, const TrackNews *news,
 }
 
 gboolean anchor_span(Lab *lab, const History *history, const Span *span, GError **error) {
-    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(Job));
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(AnchorJob));
     g_array_set_clear_func(jobs, job_clear);
     for (guint i = 0; i < history->trails->len; i++)
         find_jobs(jobs, history->trails->pdata[i], span);
     for (guint i = 0; i < jobs->len; i++) {
-        const Job *job = &g_array_index(jobs, Job, i);
+        const AnchorJob *job = &g_array_index(jobs, AnchorJob, i);
         TrackNews news = {commit_at(history->commits, job->last),
                           commit_at(history->commits, job->first),
                           i + 1,

@@ -5,8 +5,6 @@
 #include "history/symptom.h"
 #include "support/error.h"
 
-const char *const ANSWER_NAMES[] = {"found", "no-change", "hidden", "gradual", "unconfirmed", NULL};
-
 /* A commit is the one culprit where the others may have caused no more than this part of the slowdown. */
 static const double LARGEST_REST = 0.25;
 
@@ -92,7 +90,7 @@ static gboolean confirm(const Search *search, Bisection *result, GError **error)
     const Symptom *symptom = search->symptom;
     const Survey *good = search->surveys[HEALTH_GOOD];
     const Survey *bad = search->surveys[HEALTH_BAD];
-    Answer located = result->suspects->len == 1 ? ANSWER_FOUND : ANSWER_HIDDEN;
+    BisectAnswer located = result->suspects->len == 1 ? ANSWER_FOUND : ANSWER_HIDDEN;
     if (symptom->is_fault) {
         Health health = HEALTH_UNKNOWN;
         gboolean tested = symptom_test(symptom, search->lab, good, bad, &health, error);

@@ -4,12 +4,6 @@
 
 #include "protocol/client.h"
 
-json_t *hardware_describe(const char *spec, double timeout_s, GError **error) {
-    Setup setup = {.sides[SIDE_HEAD].device = spec, .timeout_s = timeout_s};
-    g_autoptr(Worker) worker = worker_start(&setup, SIDE_HEAD, error);
-    return worker ? worker_ask(worker, json_pack("{s:s}", "op", "open"), error) : NULL;
-}
-
 /* PoCL puts the names of its driver and of LLVM's target before the processor's, and both change with its
  * version: "pthread-haswell-AMD EPYC" became "cpu-znver3-AMD EPYC". */
 char *hardware_of(const char *device) {
@@ -38,7 +32,7 @@ gboolean hardware_choose(History *history, const char *spec, double timeout_s, G
         keep(history->trails, has_in_name, spec);
         return TRUE;
     }
-    g_autoptr(json_t) device = hardware_describe(spec, timeout_s, error);
+    g_autoptr(json_t) device = worker_describe(ASK_OPEN, spec, timeout_s, error);
     if (!device) {
         g_prefix_error(error, "no tracked device has \"%s\" in its name, and on this machine: ", spec);
         return FALSE;

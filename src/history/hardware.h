@@ -2,10 +2,6 @@
 #pragma once
 
 #include "store/history.h"
-#include "support/json.h"
-
-/* Asks a worker about the device that `spec` picks here, or the default one. The caller owns the answer. */
-json_t *hardware_describe(const char *spec, double timeout_s, GError **error);
 
 /* The part of a device's name that outlasts a change of driver. The caller frees it. */
 char *hardware_of(const char *device);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "history/hardware.h"
-#include "measure/time_to_load.h"
+#include "protocol/client.h"
 #include "support/error.h"
 #include "support/random.h"
 #include "units/job.h"
@@ -11,7 +11,7 @@
 enum { KEPT_SURVEYS = 6 };
 
 static json_t *describe_device(const Request *request, GError **error) {
-    return hardware_describe(request->sides[SIDE_HEAD].device, request->timeout_s, error);
+    return worker_describe(ASK_OPEN, request->sides[SIDE_HEAD].device, request->timeout_s, error);
 }
 
 static gboolean find_device(Lab *lab, GError **error) {
@@ -36,7 +36,7 @@ static gboolean find_lender(Lab *lab, const char *oldest, const char *newest, GE
         if (!tree)
             return FALSE;
         if (suite_exists(&(SuiteSource){tree->root, tree->root, lab->request.suites})) {
-            lab->order.lender = lab->lender = g_steal_pointer(&tree);
+            lab->lender = g_steal_pointer(&tree);
             return TRUE;
         }
     }
@@ -51,16 +51,14 @@ Lab *lab_new(const Request *request, Store *store, const char *oldest, const cha
     g_autoptr(Lab) lab = g_new0(Lab, 1);
     lab->request = *request;
     lab->store = store;
-    lab->order = (SurveyOrder){.suites = request->suites,
-                               .axes = request->axes,
-                               .always_borrows = request->suite_from != SUITE_FROM_EACH,
-                               .with_checks = with_checks,
-                               .with_cold = request->cold};
+    lab->request.kind = with_checks ? RUN_COMPARE : RUN_PLAIN;
     if (!find_lender(lab, oldest, newest, error) || !find_device(lab, error))
         return NULL;
-    lab->newest = survey_new(newest, &lab->order, error);
-    if (!lab->newest || (lab->newest->suite && !suite_check_axes(lab->newest->suite, NULL, error)))
+    lab->newest = survey_new(newest, &lab->request, lab->lender, error);
+    const Catalog *catalog = lab->newest ? lab->newest->catalog : NULL;
+    if (!lab->newest || (catalog && !suite_check_axes(catalog->suites[SIDE_HEAD], NULL, error)))
         return NULL;
+    lab->filter = catalog_filter(catalog, request->filters);
     return g_steal_pointer(&lab);
 }
 
@@ -68,6 +66,7 @@ void lab_free(Lab *lab) {
     g_queue_clear_full(&lab->surveys, (GDestroyNotify)survey_unref);
     g_clear_pointer(&lab->newest, survey_unref);
     g_clear_pointer(&lab->lender, tree_free);
+    filter_free(lab->filter);
     json_decref(lab->device);
     g_free(lab->hardware);
     g_free(lab);
@@ -81,7 +80,7 @@ Survey *lab_survey(Lab *lab, const char *commit, GError **error) {
     if (!differs_in_commit(lab->newest, commit))
         return survey_ref(lab->newest);
     const GList *kept = g_queue_find_custom(&lab->surveys, commit, differs_in_commit);
-    Survey *survey = kept ? kept->data : survey_new(commit, &lab->order, error);
+    Survey *survey = kept ? kept->data : survey_new(commit, &lab->request, lab->lender, error);
     if (!survey)
         return NULL;
     g_queue_remove(&lab->surveys, survey);
@@ -91,33 +90,15 @@ Survey *lab_survey(Lab *lab, const char *commit, GError **error) {
     return survey_ref(survey);
 }
 
-/* Dealt by name, so that a row stays in its shard while others come and go. */
-static gboolean is_in_shard(const Lab *lab, const char *name) {
-    return !lab->request.shards || random_seed_for(0, name) % lab->request.shards == lab->request.shard;
-}
-
-/* The newest commit decides whether a filter is a whole name, so that it means the same all along. */
-gboolean lab_passes_filters(const Lab *lab, const char *row) {
-    for (const char *const *filter = lab->request.filters; filter && *filter; filter++)
-        if (survey_find(lab->newest, *filter) ? g_str_equal(row, *filter) : strstr(row, *filter) != NULL)
-            return TRUE;
-    return !lab->request.filters;
-}
-
 gboolean lab_wants_unit(const Lab *lab, const Unit *unit) {
-    gboolean passes = lab_passes_filters(lab, unit->name);
-    for (const char *const *filter = lab->request.filters; !passes && *filter; filter++) {
-        const Unit *named = survey_find(lab->newest, *filter);
-        passes = named && g_str_equal(named->name, unit->name);
-    }
-    return passes && is_in_shard(lab, unit->name);
+    return filter_takes_unit(lab->filter, unit) && shard_takes_name(lab->request.shard, unit->name);
 }
 
 gboolean lab_wants(const Lab *lab, const char *row) {
-    const Unit *unit = survey_find(lab->newest, row);
+    const Unit *unit = catalog_find(lab->newest->catalog, row);
     if (!lab->request.cold && g_str_equal(row, TIME_TO_LOAD_COLD))
         return FALSE;
-    return lab_wants_unit(lab, unit ? unit : &(Unit){.name = row});
+    return lab_wants_unit(lab, unit ? unit : &(Unit){.name = row, .kind = UNIT_KERNEL});
 }
 
 /* A failure is the commit's own if the device and the disk still work. */
@@ -128,29 +109,21 @@ static void blame(const Lab *lab, GError *failure, GError **error) {
                         failure->message);
 }
 
-/* A command's name by itself would choose its process alone. */
-static char **filters_for(const Survey *survey, const char *const *names) {
-    g_autoptr(GStrvBuilder) filters = g_strv_builder_new();
-    for (; *names; names++) {
-        const Unit *unit = survey_find(survey, *names);
-        g_autofree char *parts = unit && unit->kind == UNIT_COMMAND ? g_strconcat(*names, "/", NULL) : NULL;
-        g_strv_builder_add_many(filters, *names, parts, NULL);
-    }
-    return g_strv_builder_end(filters);
-}
-
 Run *lab_run(Lab *lab, const Survey *base, const Survey *head, const char *const *names, gboolean timed,
              GError **error) {
     Request request = lab->request;
     request.kind = !timed ? RUN_CHECK : base ? RUN_COMPARE : RUN_PLAIN;
-    g_auto(GStrv) filters = filters_for(head, names);
-    request.filters = (const char *const *)filters;
-    request.shard = request.shards = 0;
+    g_autoptr(GHashTable) units = request.units = g_hash_table_new(g_str_hash, g_str_equal);
+    for (; *names; names++)
+        g_hash_table_add(units, (gpointer)*names);
+    request.filters = NULL;
+    request.shard = (Shard){0};
     lab->request.seed = (guint32)random_at(request.seed, 0);
     const Survey *surveys[] = {base, head};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         request.sides[side].tree = surveys[side] ? surveys[side]->tree : NULL;
-        request.sides[side].suite_tree = surveys[side] ? surveys[side]->suite_tree : NULL;
+        request.sides[side].suite_tree =
+            surveys[side] ? surveys[side]->request.sides[SIDE_HEAD].suite_tree : NULL;
     }
     g_autoptr(GError) failure = NULL;
     g_autoptr(Run) run = measure_request(&request, &failure);

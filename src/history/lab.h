@@ -1,17 +1,18 @@
 /* Where commits are measured: one device, the user's settings, and the last few checkouts. */
 #pragma once
 
-#include "catalog/request.h"
 #include "history/survey.h"
 #include "store/history.h"
 
 typedef struct {
-    Request request; /* the settings; its kind and trees are not used */
+    Request request; /* the settings, with no tree */
     Store *store;
     Origin origin;
     Survey *newest;
+    /* The newest commit decides whether a text is a whole name, so that it means the same all along. */
+    Filter *filter;
     /* The lab's own: */
-    SurveyOrder order;
+
     Tree *lender;
     GQueue surveys;
     json_t *device;
@@ -27,7 +28,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lab, lab_free)
 /* The caller owns a reference, and drops it before the lab. */
 Survey *lab_survey(Lab *lab, const char *commit, GError **error);
 
-gboolean lab_passes_filters(const Lab *lab, const char *row);
 /* Whether the filters and the shard take the unit of that row, which need not exist at every commit. */
 gboolean lab_wants(const Lab *lab, const char *row);
 /* The same for any row that the unit may give. */

@@ -3,38 +3,16 @@
 #include <math.h>
 #include <string.h>
 
-#include "measure/time_to_load.h"
-
-enum { VOTES_NEEDED = 2, MOST_RUNS = 4 };
-/* Runs that are each too noisy for a verdict give one where their pooled estimate clears the threshold by
- * this many 95% margins, which is about five standard errors. */
-static const double POOLED_MARGINS = 2;
-/* An estimate of this many thresholds is worth another run, however wide its interval. */
-static const double SUSPICIOUS_THRESHOLDS = 3;
-/* An estimate without an interval is trusted only to a factor of e; none is trusted beyond one in a million.
- */
-static const double WIDEST_MARGIN = 1;
-static const double NARROWEST_MARGIN = 1e-6;
-
-const Check *run_find_check(const Run *run, const char *name, Side side) {
-    for (guint i = 0; i < run->checks->len; i++) {
-        const Check *check = run->checks->pdata[i];
-        if (check->side == side && g_str_equal(check->name, name))
-            return check;
-    }
-    return NULL;
-}
+#include "report/wording.h"
+#include "stats/policy.h"
 
 static gboolean could_not_be_timed(const Check *check) {
-    return check && (check->status == STATUS_FAILED || check->status == STATUS_SKIPPED);
+    return check_is(check, STATUS_FAILED) || check_is(check, STATUS_SKIPPED);
 }
 
 /* With no expect() a case is held to the base's results, which a commit may change on purpose. */
 static gboolean only_differs_from_base(const Check *check) {
-    for (guint i = 0; i < check->faults->len; i++)
-        if (!strstr(((const Fault *)check->faults->pdata[i])->message, FROM_THE_BASE))
-            return FALSE;
-    return check->faults->len > 0;
+    return check->faults->len > 0 && check_count_faults(check, REASON_UNLIKE_BASE) == check->faults->len;
 }
 
 /* A load leaves out programs that do not build. Counting it would lose what their repair costs. */
@@ -50,21 +28,21 @@ static const Check *find_broken_program(const Run *run, const char *load) {
 }
 
 static const Check *head_check_of(const Run *run, const Row *row) {
-    gboolean is_load = g_str_equal(row->name, TIME_TO_LOAD) || g_str_equal(row->name, TIME_TO_LOAD_COLD);
-    return is_load ? find_broken_program(run, row->name) : run_find_check(run, row->name, SIDE_HEAD);
+    return is_load_name(row->name) ? find_broken_program(run, row->name)
+                                   : run_find_check(run, row->name, SIDE_HEAD);
 }
 
-static Outcome *outcome_untimed(const char *name, Verdict verdict, const char *note) {
+/* It takes the note. */
+static Outcome *outcome_untimed(const char *name, Verdict verdict, char *note) {
     Outcome *outcome = g_new(Outcome, 1);
-    *outcome = (Outcome){.name = g_strdup(name), .kind = LINK_UNTIMED, .note = g_strdup(note), .runs = 1};
+    *outcome = (Outcome){.name = g_strdup(name), .kind = LINK_UNTIMED, .note = note, .runs = 1};
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         outcome->figures[metric] = (Figures){verdict, NAN, NAN, NAN};
     return outcome;
 }
 
 Outcome *outcome_failed(const char *name, const char *problem) {
-    g_autofree char *first_line = g_strndup(problem, strcspn(problem, "\n"));
-    return outcome_untimed(name, VERDICT_FAILED, first_line);
+    return outcome_untimed(name, VERDICT_FAILED, g_strndup(problem, strcspn(problem, "\n")));
 }
 
 Outcome *outcome_of_check(const char *name, const Check *check) {
@@ -74,9 +52,10 @@ Outcome *outcome_of_check(const char *name, const Check *check) {
         return outcome;
     }
     if (check->status == STATUS_SKIPPED)
-        return outcome_untimed(name, VERDICT_SKIPPED, check->reason);
+        return outcome_untimed(name, VERDICT_SKIPPED, reasons_describe(check->reason));
     const Fault *first = check->faults->len ? check->faults->pdata[0] : NULL;
-    return outcome_untimed(name, VERDICT_FAILED, first ? FAULT_KIND_NAMES[first->kind] : check->reason);
+    return outcome_untimed(name, VERDICT_FAILED,
+                           first ? g_strdup(FAULT_KIND_NAMES[first->kind]) : reasons_describe(check->reason));
 }
 
 static Outcome *without_time(const Run *run, const Row *row, const Check *check) {
@@ -84,8 +63,9 @@ static Outcome *without_time(const Run *run, const Row *row, const Check *check)
     Verdict verdict = result->verdict == VERDICT_REMOVED || result->verdict == VERDICT_FAILED
                           ? result->verdict
                           : VERDICT_SKIPPED;
-    Outcome *outcome = could_not_be_timed(check) ? outcome_of_check(row->name, check)
-                                                 : outcome_untimed(row->name, verdict, result->note);
+    Outcome *outcome = could_not_be_timed(check)
+                           ? outcome_of_check(row->name, check)
+                           : outcome_untimed(row->name, verdict, reasons_describe(result->notes));
     outcome->has_other_results = could_not_be_timed(check) && only_differs_from_base(check);
     outcome->needs_own_run = could_not_be_timed(check)
                                  ? outcome->has_other_results
@@ -106,11 +86,13 @@ static char *name_phase(const Row *row, double growth) {
             chosen = phase;
         }
     }
-    return chosen ? g_strconcat("most of all in ", chosen->name, NULL) : NULL;
+    g_autoptr(Reason) moved =
+        chosen ? with_text(reason_new(REASON_PHASE_MOVED), "phase", chosen->name) : NULL;
+    return reasons_describe(moved);
 }
 
 static LinkKind kind_of(const Result *result) {
-    if (result->note && strstr(result->note, "workload changed"))
+    if (reasons_find(result->notes, REASON_WORKLOAD_CHANGED))
         return LINK_WORKLOAD;
     return result->verdict >= VERDICT_FASTER && result->verdict <= VERDICT_UNSURE ? LINK_PAIRED : LINK_START;
 }

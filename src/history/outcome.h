@@ -30,6 +30,3 @@ void outcome_add(Outcome *outcome, const Outcome *again);
 
 /* Whether another run could confirm a change, or find one that the estimate hints at. */
 gboolean outcome_is_open(const Outcome *outcome, Metric metric);
-
-/* The side's check of the case with that name, or NULL. */
-const Check *run_find_check(const Run *run, const char *name, Side side);

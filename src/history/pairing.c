@@ -28,7 +28,7 @@ static void add_outcomes(GPtrArray *outcomes, const Run *run, const Survey *head
         g_ptr_array_add(outcomes, outcome_of_check(*names, run_find_check(run, *names, SIDE_HEAD)));
     for (guint i = 0; i < run->rows->len; i++) {
         const Row *row = run->rows->pdata[i];
-        const Unit *unit = survey_find(head, row->name);
+        const Unit *unit = catalog_find(head->catalog, row->name);
         if (unit && g_strv_contains(names, unit->name))
             g_ptr_array_add(outcomes, outcome_new(run, row));
     }
@@ -60,7 +60,7 @@ static GPtrArray *open_units(const Lab *lab, const Survey *head, const GPtrArray
     GPtrArray *names = g_ptr_array_new();
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = outcomes->pdata[i];
-        const Unit *unit = survey_find(head, outcome->name);
+        const Unit *unit = catalog_find(head->catalog, outcome->name);
         if (unit && outcome_is_open(outcome, lab->request.metric) &&
             !g_ptr_array_find(names, unit->name, NULL))
             g_ptr_array_add(names, (gpointer)unit->name);

@@ -18,10 +18,6 @@ Range *range_between(const char *first, const char *last, GError **error);
 void range_free(Range *range);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Range, range_free)
 
-static inline const Commit *commit_at(const GPtrArray *commits, int position) {
-    return commits->pdata[position];
-}
-
 static inline int range_last(const Range *range) {
     return (int)range->commits->len - 1;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "report/wording.h"
 #include "support/error.h"
 
 void symptom_free(Symptom *symptom) {
@@ -11,30 +12,16 @@ void symptom_free(Symptom *symptom) {
     g_free(symptom);
 }
 
-typedef enum { ASK_CASES, ASK_TIMED } Asking;
+typedef enum { PICK_CASES, PICK_TIMED } Pick;
 
-static gboolean is_asked(const Unit *unit, Asking asking) {
-    return asking == ASK_TIMED ? unit->kind != UNIT_CHECK
-                               : unit->kind != UNIT_LOAD && unit->kind != UNIT_COLD_LOAD;
-}
-
-static char **chosen_units(const Lab *lab, const Survey *survey, Asking asking) {
+static char **chosen_units(const Lab *lab, const Survey *survey, Pick pick) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (guint i = 0; i < survey->units->len; i++) {
-        const Unit *unit = survey->units->pdata[i];
-        if (is_asked(unit, asking) && lab_wants_unit(lab, unit))
+    for (guint i = 0; survey->catalog && i < survey->catalog->units->len; i++) {
+        const Unit *unit = survey->catalog->units->pdata[i];
+        if ((pick == PICK_TIMED ? unit_is_timed(unit) : unit->kind != UNIT_LOAD) && lab_wants_unit(lab, unit))
             g_strv_builder_add(names, unit->name);
     }
     return g_strv_builder_end(names);
-}
-
-static const Fault *new_fault(const Check *base, const Check *head) {
-    for (guint i = 0; i < head->faults->len; i++) {
-        const Fault *fault = head->faults->pdata[i];
-        if (fault->standing == STANDING_OPEN && !(base && check_find_fault(base, fault->kind, fault->buffer)))
-            return fault;
-    }
-    return head->faults->len ? head->faults->pdata[0] : NULL;
 }
 
 static void take_fault(Symptom *symptom, const Run *run) {
@@ -44,14 +31,14 @@ static void take_fault(Symptom *symptom, const Run *run) {
         if (change != CHANGE_NEWLY_FAILS && change != CHANGE_NEWLY_SKIPPED)
             continue;
         const Check *head = checks[SIDE_HEAD];
-        const Fault *fault = change == CHANGE_NEWLY_FAILS ? new_fault(checks[SIDE_BASE], head) : NULL;
+        const Fault *fault = change == CHANGE_NEWLY_FAILS ? check_new_fault(checks[SIDE_BASE], head) : NULL;
         *symptom = (Symptom){.row = g_strdup(head->name),
                              .unit = g_strdup(head->name),
                              .is_present = TRUE,
                              .is_fault = TRUE,
                              .is_skip = change == CHANGE_NEWLY_SKIPPED,
                              .kind = fault ? fault->kind : FAULT_KIND_COUNT,
-                             .note = g_strdup(fault ? fault->message : head->reason),
+                             .note = reasons_describe(fault ? fault->reason : head->reason),
                              .figures = {VERDICT_FAILED, NAN, NAN, NAN}};
     }
 }
@@ -78,13 +65,15 @@ static gboolean take_worst_row(Symptom *symptom, const Lab *lab, const Survey *b
                                GError **error) {
     Metric metric = lab->request.metric;
     const Outcome *worst = NULL;
+    for (guint i = 0; i < outcomes->len; i++)
+        filter_learn(lab->filter, ((const Outcome *)outcomes->pdata[i])->name);
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = outcomes->pdata[i];
-        if (lab_passes_filters(lab, outcome->name) &&
+        if (filter_takes_row(lab->filter, NULL, outcome->name) &&
             (!worst || badness(outcome, metric) > badness(worst, metric)))
             worst = outcome;
     }
-    const Unit *unit = worst ? survey_find(bad, worst->name) : NULL;
+    const Unit *unit = worst ? catalog_find(bad->catalog, worst->name) : NULL;
     if (!unit)
         return fail(error, "--filter \"%s\" matches no row that the bad commit gives",
                     lab->request.filters[0]);
@@ -106,8 +95,8 @@ static gboolean check_loads(const Survey *survey, GError **error) {
 Symptom *symptom_find(Lab *lab, const Survey *good, const Survey *bad, GError **error) {
     if (!check_loads(good, error) || !check_loads(bad, error))
         return NULL;
-    g_auto(GStrv) cases = chosen_units(lab, bad, ASK_CASES);
-    g_auto(GStrv) timed = chosen_units(lab, bad, ASK_TIMED);
+    g_auto(GStrv) cases = chosen_units(lab, bad, PICK_CASES);
+    g_auto(GStrv) timed = chosen_units(lab, bad, PICK_TIMED);
     if (!*cases && !*timed)
         return fail_null(error, "--filter \"%s\" matches no case at %s; `clgauge list` prints the names",
                          lab->request.filters[0], bad->tree->label);
@@ -185,10 +174,10 @@ static gboolean test_fault(const Symptom *symptom, Lab *lab, const Survey *good,
 
 gboolean symptom_test(const Symptom *symptom, Lab *lab, const Survey *good, const Survey *subject,
                       Health *health, GError **error) {
-    const Unit *unit = survey_find(subject, symptom->unit);
-    gboolean is_yet_to_come = !unit && !subject->problem && !survey_find(good, symptom->unit);
+    const Unit *unit = catalog_find(subject->catalog, symptom->unit);
+    gboolean is_yet_to_come = !unit && !subject->problem && !catalog_find(good->catalog, symptom->unit);
     *health = is_yet_to_come ? HEALTH_GOOD : HEALTH_UNKNOWN;
-    if (!unit || unit->problem)
+    if (!unit || unit_problem(unit))
         return TRUE;
     return (symptom->is_fault ? test_fault : test_speed)(symptom, lab, good, subject, health, error);
 }

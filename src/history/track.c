@@ -62,7 +62,7 @@ static gboolean check_any_timed(const Lab *lab, const History *history, GError *
                     "no row could be timed at any commit; %s did not run (%s). `clgauge check` in a checkout "
                     "of the last one tells more",
                     name, problem ? problem : "it fails");
-    if (lab->request.shards)
+    if (lab->request.shard.count)
         return TRUE;
     return lab->request.filters ? fail(error,
                                        "--filter \"%s\" matches no row at any of these commits; `clgauge "

@@ -1,6 +1,7 @@
 #include "history/walk.h"
 
 #include "history/row_states.h"
+#include "report/wording.h"
 
 /* Unchanged links cost nothing to make again, so they wait for the next transaction. */
 enum { MOST_PENDING = 20000 };
@@ -14,14 +15,14 @@ typedef struct {
 } Walk;
 
 /* A restart is an own run of a case whose results are not its base's. */
-typedef enum { JOB_NOTHING, JOB_CHECK, JOB_PAIR, JOB_OWN_RUN, JOB_RESTART } Job;
+typedef enum { ACTION_NOTHING, ACTION_CHECK, ACTION_PAIR, ACTION_OWN_RUN, ACTION_RESTART } Action;
 
 /* A unit to measure at this commit. */
 typedef struct {
     const char *name;
-    Job job;
+    Action action;
     int base; /* NO_BASE but for a pair */
-} Task;
+} Pending;
 
 static const Commit *commit_of(const Walk *walk, int position) {
     return commit_at(walk->states->history->commits, position);
@@ -43,66 +44,66 @@ static void repeat_link(const Walk *walk, RowState *row) {
 }
 
 /* Links the unit's row without measuring where that can be done. */
-static gboolean assess(const Walk *walk, RowState *row, Job *job, GError **error) {
-    *job = JOB_OWN_RUN;
+static gboolean assess(const Walk *walk, RowState *row, Action *action, GError **error) {
+    *action = ACTION_OWN_RUN;
     g_autoptr(Survey) good = row->good == NO_BASE ? NULL : survey_at(walk, row->good, error);
     if (row->good != NO_BASE && !good)
         return FALSE;
     if (good && survey_same_outcome(good, walk->survey, row->name)) {
         row_states_add_unchanged(walk->states, row);
-        *job = JOB_NOTHING;
+        *action = ACTION_NOTHING;
         return TRUE;
     }
-    const Unit *before = good ? survey_find(good, row->name) : NULL;
-    if (before && !before->problem)
-        *job = survey_same_work(good, walk->survey, row->name) ? JOB_CHECK : JOB_PAIR;
+    const Unit *before = good ? catalog_find(good->catalog, row->name) : NULL;
+    if (before && !unit_problem(before))
+        *action = survey_same_work(good, walk->survey, row->name) ? ACTION_CHECK : ACTION_PAIR;
     if (row->last == row->good || !is_open(walk, row))
         return TRUE;
     g_autoptr(Survey) broken = survey_at(walk, row->last, error);
     if (broken && survey_same_outcome(broken, walk->survey, row->name)) {
         repeat_link(walk, row);
-        *job = JOB_NOTHING;
+        *action = ACTION_NOTHING;
     }
     return broken != NULL;
 }
 
-static gboolean list_tasks(const Walk *walk, GArray *tasks, GError **error) {
-    for (guint i = 0; i < walk->survey->units->len; i++) {
-        const Unit *unit = walk->survey->units->pdata[i];
+static gboolean list_pending(const Walk *walk, GArray *pending, GError **error) {
+    for (guint i = 0; walk->survey->catalog && i < walk->survey->catalog->units->len; i++) {
+        const Unit *unit = walk->survey->catalog->units->pdata[i];
         RowState *row = lab_wants_unit(walk->lab, unit) ? row_states_get(walk->states, unit->name) : NULL;
         /* A row is also stored as removed by tracking with other suites. */
         if (!row || (row->last == walk->position && row->verdict != VERDICT_REMOVED))
             continue;
-        Job job = JOB_NOTHING;
-        if (unit->problem)
-            row_states_add_untimed(walk->states, row, VERDICT_FAILED, unit->problem);
-        else if (!assess(walk, row, &job, error))
+        Action action = ACTION_NOTHING;
+        if (unit_problem(unit))
+            row_states_add_untimed(walk->states, row, VERDICT_FAILED, unit_problem(unit));
+        else if (!assess(walk, row, &action, error))
             return FALSE;
-        Task task = {unit->name, job, job == JOB_PAIR ? row->good : NO_BASE};
-        if (job != JOB_NOTHING)
-            g_array_append_val(tasks, task);
+        Pending item = {unit->name, action, action == ACTION_PAIR ? row->good : NO_BASE};
+        if (action != ACTION_NOTHING)
+            g_array_append_val(pending, item);
     }
     return TRUE;
 }
 
-/* Takes the tasks that share the first one's need and base. Their names end with NULL. */
-static GPtrArray *take_batch(GArray *tasks, Task first) {
+/* Takes the pending that share the first one's need and base. Their names end with NULL. */
+static GPtrArray *take_batch(GArray *pending, Pending first) {
     GPtrArray *names = g_ptr_array_new();
-    for (guint i = tasks->len; i-- > 0;) {
-        const Task *task = &g_array_index(tasks, Task, i);
-        if (task->job != first.job || task->base != first.base)
+    for (guint i = pending->len; i-- > 0;) {
+        const Pending *item = &g_array_index(pending, Pending, i);
+        if (item->action != first.action || item->base != first.base)
             continue;
-        g_ptr_array_add(names, (gpointer)task->name);
-        g_array_remove_index(tasks, i);
+        g_ptr_array_add(names, (gpointer)item->name);
+        g_array_remove_index(pending, i);
     }
     g_ptr_array_add(names, NULL);
     return names;
 }
 
-static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
-    Task first = g_array_index(tasks, Task, 0);
-    Rigour rigour = first.job == JOB_CHECK ? PAIR_NEVER : PAIR_CONFIRMED;
-    g_autoptr(GPtrArray) names = take_batch(tasks, first);
+static gboolean measure_batch(const Walk *walk, GArray *pending, GError **error) {
+    Pending first = g_array_index(pending, Pending, 0);
+    Rigour rigour = first.action == ACTION_CHECK ? PAIR_NEVER : PAIR_CONFIRMED;
+    g_autoptr(GPtrArray) names = take_batch(pending, first);
     g_autoptr(Survey) base = first.base == NO_BASE ? NULL : survey_at(walk, first.base, error);
     g_autoptr(Survey) head = base || first.base == NO_BASE ? survey_at(walk, walk->position, error) : NULL;
     g_autoptr(GPtrArray) outcomes =
@@ -112,15 +113,15 @@ static gboolean measure_batch(const Walk *walk, GArray *tasks, GError **error) {
         return FALSE;
     for (guint i = outcomes->len; i-- > 0;) {
         Outcome *outcome = outcomes->pdata[i];
-        const Unit *unit = survey_find(walk->survey, outcome->name);
-        if (first.job == JOB_RESTART && outcome->kind == LINK_START)
-            outcome->note = g_strdup("its results changed");
+        const Unit *unit = catalog_find(walk->survey->catalog, outcome->name);
+        if (first.action == ACTION_RESTART && outcome->kind == LINK_START)
+            outcome->note = reasons_describe(&(Reason){.kind = REASON_RESULTS_CHANGED});
         if (!base || !unit || !outcome->needs_own_run) {
             row_states_add(walk->states, outcome);
             continue;
         }
-        Task again = {unit->name, outcome->has_other_results ? JOB_RESTART : JOB_OWN_RUN, NO_BASE};
-        g_array_append_val(tasks, again);
+        Pending again = {unit->name, outcome->has_other_results ? ACTION_RESTART : ACTION_OWN_RUN, NO_BASE};
+        g_array_append_val(pending, again);
         g_ptr_array_remove_index(outcomes, i);
     }
     const Span *span = walk->span;
@@ -137,7 +138,7 @@ static void link_the_rest(const Walk *walk) {
         RowState *row = walk->states->rows->pdata[i];
         if (!is_open(walk, row))
             continue;
-        const Unit *unit = survey_find(walk->survey, row->name);
+        const Unit *unit = catalog_find(walk->survey->catalog, row->name);
         const RowState *owner = unit ? row_states_get(walk->states, unit->name) : NULL;
         if (owner && owner->last != walk->position)
             continue;
@@ -177,12 +178,12 @@ static gboolean visit(Walk *walk, int position, GError **error) {
     }
     g_clear_pointer(&walk->survey, survey_unref);
     walk->survey = survey_at(walk, position, error);
-    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
-    if (!walk->survey || !list_tasks(walk, tasks, error))
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Pending));
+    if (!walk->survey || !list_pending(walk, pending, error))
         return FALSE;
-    gboolean measures = tasks->len > 0;
-    while (tasks->len)
-        if (!measure_batch(walk, tasks, error))
+    gboolean measures = pending->len > 0;
+    while (pending->len)
+        if (!measure_batch(walk, pending, error))
             return FALSE;
     link_the_rest(walk);
     return !measures || row_states_store(walk->states, error);

@@ -3,25 +3,19 @@
 #include <string.h>
 
 #include "init/compose.h"
+#include "report/wording.h"
 #include "units/job.h"
 
 #define TRIAL_SUITE "trial.lua"
 enum { MAX_ATTEMPTS = 24 };
 
-static const Check *find_check(const Run *run, const Guess *guess, size_t n) {
-    g_autofree char *name = g_strdup_printf("%s/%zu", guess->name, n);
-    for (guint i = 0; i < run->checks->len; i++)
-        if (g_str_equal(((const Check *)run->checks->pdata[i])->name, name))
-            return run->checks->pdata[i];
-    return NULL;
-}
-
 static char *describe(const Check *check) {
-    if (!check->faults->len)
-        return g_strdup_printf("%s is skipped: %s", check->name, check->reason);
-    const Fault *fault = check->faults->pdata[0];
-    g_autofree char *whole = g_strdup_printf("%s has the fault %s: %s", check->name,
-                                             FAULT_KIND_NAMES[fault->kind], fault->message);
+    const Fault *fault = check->faults->len ? check->faults->pdata[0] : NULL;
+    g_autofree char *words = reasons_describe(fault ? fault->reason : check->reason);
+    if (!fault)
+        return g_strdup_printf("%s is skipped: %s", check->name, words);
+    g_autofree char *whole =
+        g_strdup_printf("%s has the fault %s: %s", check->name, FAULT_KIND_NAMES[fault->kind], words);
     /* The lines of the trial's suite mean nothing to the user. */
     g_autoptr(GRegex) place = g_regex_new(" \\(" TRIAL_SUITE ":\\d+\\)", G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(place, whole, -1, 0, "", 0, NULL);
@@ -29,7 +23,8 @@ static char *describe(const Check *check) {
 
 static void judge(Guess *guess, const Run *run, gboolean is_last) {
     for (guint i = 0; i < GUESS_SIZES; i++) {
-        const Check *check = find_check(run, guess, guess->sizes[i]);
+        g_autofree char *name = g_strdup_printf("%s/%zu", guess->name, guess->sizes[i]);
+        const Check *check = run_find_check(run, name, SIDE_HEAD);
         if (!check || check->status == STATUS_PASSED)
             continue;
         if (!is_last && guess_revise(guess, check, guess->sizes[i]))

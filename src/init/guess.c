@@ -2,7 +2,7 @@
 
 #include "init/clues.h"
 #include "init/scalars.h"
-#include "worker/opencl/signature.h"
+#include "protocol/messages.h"
 
 void guess_free(void *data) {
     Guess *guess = data;

@@ -4,7 +4,6 @@
 
 #include "init/clues.h"
 #include "protocol/client.h"
-#include "protocol/socket.h"
 #include "support/error.h"
 
 enum { MAX_BUILDS = 24 };
@@ -17,16 +16,16 @@ void kernel_file_free(KernelFile *file) {
     g_free(file);
 }
 
-static json_t *ask(Worker *worker, const char *path, json_t *defines, GError **error) {
-    json_t *list = json_array();
+static gboolean ask(Worker *worker, const char *path, json_t *defines, Answer *answer, GError **error) {
+    g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(g_free);
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (defines, name, value)
-        json_array_append_new(list, json_sprintf("%s=%s", name, json_string_value(value)));
-    return worker_ask(
-        worker,
-        json_pack("{s:s, s:o, s:o}", "op", "outline", "path", protocol_from_path(path), "defines", list),
-        error);
+        g_ptr_array_add(list, g_strconcat(name, "=", json_string_value(value), NULL));
+    g_ptr_array_add(list, NULL);
+    return worker_ask(worker,
+                      &(Question){ASK_OUTLINE, .name = path, .defines = (const char *const *)list->pdata},
+                      answer, error);
 }
 
 static const char *guess_macro(const char *name, const char *text) {
@@ -68,14 +67,14 @@ static gboolean guess_again(KernelFile *file, const char *log, const char *text)
     return FALSE;
 }
 
-static void keep_outline(KernelFile *file, const json_t *reply) {
+static void keep_outline(KernelFile *file, const Answer *answer) {
     GString *text = g_string_new(NULL);
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (file->defines, name, value)
         g_string_append_printf(text, "#define %s %s\n", name, json_string_value(value));
-    file->text = g_string_free(g_string_append(text, json_get_text(reply, "text")), FALSE);
-    file->kernels = json_incref(json_object_get(reply, "kernels"));
+    file->text = g_string_free(g_string_append(text, answer->text), FALSE);
+    file->kernels = json_incref(answer->json);
 }
 
 KernelFile *kernel_file_open(const char *path, const char *const *defines, const Request *request,
@@ -90,15 +89,15 @@ KernelFile *kernel_file_open(const char *path, const char *const *defines, const
                    .timeout_s = request->timeout_s};
     g_autoptr(Worker) worker = worker_start(&setup, SIDE_HEAD, error);
     for (guint builds = 1; worker; builds++) {
-        g_autoptr(json_t) reply = ask(worker, path, file->defines, error);
-        if (!reply)
+        g_auto(Answer) answer = {0};
+        if (!ask(worker, path, file->defines, &answer, error))
             return NULL;
-        const char *failure = json_get_text(reply, "failure");
+        const char *failure = answer.build_error;
         if (!failure) {
-            keep_outline(file, reply);
+            keep_outline(file, &answer);
             return g_steal_pointer(&file);
         }
-        if (builds == MAX_BUILDS || !guess_again(file, failure, json_get_text(reply, "text")))
+        if (builds == MAX_BUILDS || !guess_again(file, failure, answer.text))
             return fail_null(error, "%s\nIf it needs a macro, give it with --define NAME=VALUE", failure);
     }
     return NULL;

@@ -11,7 +11,7 @@ const char *const FAULT_STANDING_NAMES[] = {"open", "expected", "known", NULL};
 static void fault_free(gpointer data) {
     Fault *fault = data;
     g_free(fault->buffer);
-    g_free(fault->message);
+    reasons_free(fault->reason);
     g_free(fault);
 }
 
@@ -20,24 +20,31 @@ Check *check_new(const char *name, Side side) {
     check->name = g_strdup(name);
     check->side = side;
     check->faults = g_ptr_array_new_with_free_func(fault_free);
-    check->not_run = g_ptr_array_new_with_free_func(g_free);
+    check->not_run = g_ptr_array_new_with_free_func((GDestroyNotify)reasons_free);
     return check;
 }
 
 void check_free(Check *check) {
     g_free(check->name);
-    g_free(check->reason);
+    reasons_free(check->reason);
     g_free(check->repeat);
     g_ptr_array_unref(check->faults);
     g_ptr_array_unref(check->not_run);
     g_free(check);
 }
 
-Fault *check_add_fault(Check *check, FaultKind kind, const char *buffer, const char *message) {
+Check *check_copy(const Check *check, Side side) {
+    g_autoptr(json_t) json = check_to_json(check);
+    Check *copy = check_from_json(json, NULL);
+    copy->side = side;
+    return copy;
+}
+
+Fault *check_add_fault(Check *check, FaultKind kind, const char *buffer, Reason *reason) {
     Fault *fault = g_new0(Fault, 1);
     fault->kind = kind;
     fault->buffer = g_strdup(buffer);
-    fault->message = g_utf8_make_valid(message, -1);
+    fault->reason = reason;
     g_ptr_array_add(check->faults, fault);
     check->status = STATUS_FAILED;
     return fault;
@@ -59,86 +66,71 @@ gboolean check_has_kind(const Check *check, FaultKind kind) {
     return FALSE;
 }
 
+guint check_count_faults(const Check *check, ReasonKind shown_by) {
+    guint count = 0;
+    for (guint i = 0; i < check->faults->len; i++)
+        count += reasons_find(((const Fault *)check->faults->pdata[i])->reason, shown_by) != NULL;
+    return count;
+}
+
 gboolean check_has_run(const Check *check) {
     return check->status != STATUS_SKIPPED && !check_has_kind(check, FAULT_BUILD) &&
            !check_has_kind(check, FAULT_LAUNCH);
 }
 
-void check_conclude(Check *check, CheckStatus status, char *reason) {
+void check_conclude(Check *check, CheckStatus status, Reason *reason) {
     check->status = status;
-    g_free(check->reason);
+    reasons_free(check->reason);
     check->reason = reason;
 }
 
-void check_not_run(Check *check, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *note = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(check->not_run, note, g_str_equal, NULL))
-        g_ptr_array_add(check->not_run, g_steal_pointer(&note));
+void check_not_run(Check *check, Reason *reason) {
+    for (guint i = 0; reason && i < check->not_run->len; i++) {
+        const Reason *known = check->not_run->pdata[i];
+        if (known->kind == reason->kind && json_equal(known->facts, reason->facts))
+            g_clear_pointer(&reason, reasons_free);
+    }
+    if (reason)
+        g_ptr_array_add(check->not_run, reason);
 }
 
-static gboolean has_status(const Check *check, CheckStatus status) {
-    return check && check->status == status;
-}
-
-static gboolean has_new_fault(const Check *base, const Check *head) {
+const Fault *check_new_fault(const Check *base, const Check *head) {
     for (guint i = 0; i < head->faults->len; i++) {
         const Fault *fault = head->faults->pdata[i];
-        if (fault->standing == STANDING_OPEN && !check_find_fault(base, fault->kind, fault->buffer))
-            return TRUE;
+        if (fault->standing == STANDING_OPEN && !(base && check_find_fault(base, fault->kind, fault->buffer)))
+            return fault;
     }
-    return FALSE;
+    return NULL;
 }
 
 CheckChange check_change(const Check *base, const Check *head) {
-    gboolean base_failed = has_status(base, STATUS_FAILED);
-    if (has_status(head, STATUS_FAILED))
-        return !base_failed || has_new_fault(base, head) ? CHANGE_NEWLY_FAILS : CHANGE_STILL_FAILS;
-    if (has_status(head, STATUS_SKIPPED))
+    gboolean base_failed = check_is(base, STATUS_FAILED);
+    if (check_is(head, STATUS_FAILED))
+        return !base_failed || check_new_fault(base, head) ? CHANGE_NEWLY_FAILS : CHANGE_STILL_FAILS;
+    if (check_is(head, STATUS_SKIPPED))
         return base && base->status != STATUS_SKIPPED ? CHANGE_NEWLY_SKIPPED : CHANGE_NONE;
-    return (base_failed || has_status(base, STATUS_KNOWN)) && has_status(head, STATUS_PASSED) ? CHANGE_FIXED
-                                                                                              : CHANGE_NONE;
+    return (base_failed || check_is(base, STATUS_KNOWN)) && check_is(head, STATUS_PASSED) ? CHANGE_FIXED
+                                                                                          : CHANGE_NONE;
 }
 
-static char *message_opening(const Check *check) {
-    return g_strconcat(check->name, ": ", NULL);
-}
-
-static char *message_ending(const Check *check) {
-    return check->repeat ? g_strconcat("\nTo repeat it: ", check->repeat, NULL) : g_strdup("");
-}
-
-static char *message_alone(const Check *check, const char *whole) {
-    g_autofree char *opening = message_opening(check);
-    g_autofree char *ending = message_ending(check);
-    if (g_str_has_prefix(whole, opening))
-        whole += strlen(opening);
-    return g_strndup(whole, strlen(whole) - (g_str_has_suffix(whole, ending) ? strlen(ending) : 0));
-}
-
-static json_t *fault_to_json(const Check *check, const Fault *fault) {
-    g_autofree char *opening = message_opening(check);
-    g_autofree char *ending = message_ending(check);
-    g_autofree char *message = g_strconcat(opening, fault->message, ending, NULL);
+static json_t *fault_to_json(const Fault *fault) {
     return json_pack("{s:s, s:o, s:o, s:o, s:s, s:o}", "kind", FAULT_KIND_NAMES[fault->kind], "buffer",
                      json_from_text(fault->buffer), "index",
                      fault->has_index ? json_integer(fault->index) : json_null(), "count",
                      fault->count ? json_integer(fault->count) : json_null(), "standing",
-                     FAULT_STANDING_NAMES[fault->standing], "message", json_from_text(message));
+                     FAULT_STANDING_NAMES[fault->standing], "reasons", reasons_to_json(fault->reason));
 }
 
 json_t *check_to_json(const Check *check) {
     json_t *faults = json_array();
     for (guint i = 0; i < check->faults->len; i++)
-        json_array_append_new(faults, fault_to_json(check, check->faults->pdata[i]));
+        json_array_append_new(faults, fault_to_json(check->faults->pdata[i]));
     json_t *not_run = json_array();
     for (guint i = 0; i < check->not_run->len; i++)
-        json_array_append_new(not_run, json_from_text(check->not_run->pdata[i]));
+        json_array_append_new(not_run, reasons_to_json(check->not_run->pdata[i]));
     return json_pack("{s:o, s:s, s:s, s:o, s:o, s:o, s:o}", "name", json_from_text(check->name), "side",
                      SIDE_NAMES[check->side], "status", CHECK_STATUS_NAMES[check->status], "faults", faults,
-                     "not_run", not_run, "reason", json_from_text(check->reason), "repeat",
+                     "not_run_reasons", not_run, "reasons", reasons_to_json(check->reason), "repeat",
                      json_from_text(check->repeat));
 }
 
@@ -146,9 +138,9 @@ static gboolean add_fault_from_json(Check *check, const json_t *json, GError **e
     int kind = names_find(FAULT_KIND_NAMES, json_get_text(json, "kind"));
     if (kind < 0)
         return fail(error, "a fault has no known \"kind\"");
-    const char *whole = json_get_text(json, "message");
-    g_autofree char *message = message_alone(check, whole ? whole : "");
-    Fault *fault = check_add_fault(check, (FaultKind)kind, json_get_text(json, "buffer"), message);
+    Reason *reason = reasons_from_json(json_object_get(json, "reasons"), json_get_text(json, "message"));
+    Fault *fault = check_add_fault(check, (FaultKind)kind, json_get_text(json, "buffer"),
+                                   reason ? reason : reason_new(REASON_TEXT));
     int standing = names_find(FAULT_STANDING_NAMES, json_get_text(json, "standing"));
     fault->standing = standing < 0 ? STANDING_OPEN : (FaultStanding)standing;
     fault->has_index = json_is_integer(json_object_get(json, "index"));
@@ -169,10 +161,15 @@ Check *check_from_json(const json_t *json, GError **error) {
     for (size_t i = 0; i < json_array_size(faults); i++)
         if (!add_fault_from_json(check, json_array_get(faults, i), error))
             return NULL;
-    g_auto(GStrv) not_run = json_get_strv(json, "not_run");
-    for (char **text = not_run; *text; text++)
-        g_ptr_array_add(check->not_run, g_strdup(*text));
-    check->status = (CheckStatus)status;
-    check->reason = g_strdup(json_get_text(json, "reason"));
+    const json_t *reasons = json_object_get(json, "not_run_reasons");
+    const json_t *words = json_object_get(json, "not_run");
+    for (size_t i = 0; i < MAX(json_array_size(reasons), json_array_size(words)); i++) {
+        Reason *reason =
+            reasons_from_json(json_array_get(reasons, i), json_string_value(json_array_get(words, i)));
+        if (reason)
+            g_ptr_array_add(check->not_run, reason);
+    }
+    check_conclude(check, (CheckStatus)status,
+                   reasons_from_json(json_object_get(json, "reasons"), json_get_text(json, "reason")));
     return g_steal_pointer(&check);
 }

@@ -6,7 +6,21 @@
 
 #include "model/element.h"
 #include "model/fault_kind.h"
-#include "suite/program.h"
+
+/* An OpenCL C program as a suite names it: its source, its build options and what it includes. */
+typedef struct {
+    char *name;    /* for people: the file relative to the side's root, or the suite's file:line */
+    char *defines; /* for people: "T=float WORKGROUP=1024", sorted; may be empty */
+    char *folder;  /* absolute. The build runs here, because PoCL searches the working directory before -I */
+    char *source;  /* valid UTF-8 with no byte-order mark */
+    /* The sorted defines, the suite's options, `-I .`, and -cl-std=CL1.2 unless the suite chose one. They
+     * hold no path of the side's own, so that compiler caches hit across checkouts. An -I folder with a
+     * space is named through /proc/self/fd, so they serve only this process, while the suite lasts. */
+    char *options;
+    char *text;          /* the source and every file that it may include, without comments: for searching */
+    char *digest;        /* hex SHA-256 of the source, those files and the options; equal across checkouts */
+    GHashTable *headers; /* from the path of each of those files to its digest; may be NULL */
+} Program;
 
 /* Values that are made on demand: see suite/contents.h. */
 typedef struct Fill Fill;
@@ -109,5 +123,11 @@ typedef struct {
     double bytes, flops;     /* work per sample; 0 where not given */
 } Plan;
 
-void plan_free(Plan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+/* "launch 2 of 3 (scan, bench/scan.lua:14)"; the caller frees it. */
+char *plan_name_launch(const Plan *plan, const Step *step);
+/* Appends the plan's programs to a list, but for those whose digest it has. Says whether any was new. */
+gboolean plan_gather_programs(const Plan *plan, GPtrArray *programs);
+
+static inline size_t launch_items(const Launch *launch) {
+    return launch->global[0] * launch->global[1] * launch->global[2];
+}

@@ -5,7 +5,7 @@
 const char *const METRIC_NAMES[] = {"device", "wall", NULL};
 const char *const RUN_KIND_NAMES[] = {"run", "compare", "check", "unpaired", NULL};
 
-static const Result NO_RESULT = {{{NAN, NAN}, {NAN, NAN}}, NAN, NAN, NAN, VERDICT_NONE, NULL};
+static const Result NO_RESULT = {{{NAN, NAN}, {NAN, NAN}}, NAN, NAN, NAN, VERDICT_NONE, CLAUSE_UNKNOWN, NULL};
 
 void round_free(Round *round) {
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -14,22 +14,17 @@ void round_free(Round *round) {
     g_free(round);
 }
 
-static void free_round(gpointer round) {
-    round_free(round);
-}
-
 static void phase_free(gpointer data) {
     Phase *phase = data;
     g_free(phase->name);
-    g_free(phase->result.note);
+    reasons_free(phase->result.notes);
     g_free(phase);
 }
 
-static void row_free(gpointer data) {
-    Row *row = data;
+void row_free(Row *row) {
     g_free(row->name);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        g_free(row->results[metric].note);
+        reasons_free(row->results[metric].notes);
     g_ptr_array_unref(row->rounds);
     g_ptr_array_unref(row->phases);
     g_free(row);
@@ -46,16 +41,12 @@ static void provenance_clear(Provenance *side) {
     g_strfreev(side->environment);
 }
 
-static void free_check(gpointer check) {
-    check_free(check);
-}
-
 Run *run_new(RunKind kind) {
     Run *run = g_new0(Run, 1);
     run->kind = kind;
     run->missing_shards = g_array_new(FALSE, FALSE, sizeof(guint));
-    run->rows = g_ptr_array_new_with_free_func(row_free);
-    run->checks = g_ptr_array_new_with_free_func(free_check);
+    run->rows = g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
+    run->checks = g_ptr_array_new_with_free_func((GDestroyNotify)check_free);
     for (Side side = 0; side < SIDE_COUNT; side++)
         run->sides[side].environment = g_new0(char *, 1);
     return run;
@@ -75,13 +66,18 @@ void run_free(Run *run) {
     g_free(run);
 }
 
-Row *run_add_row(Run *run, const char *name) {
+Row *row_new(const char *name) {
     Row *row = g_new0(Row, 1);
     row->name = g_strdup(name);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         row->results[metric] = NO_RESULT;
-    row->rounds = g_ptr_array_new_with_free_func(free_round);
+    row->rounds = g_ptr_array_new_with_free_func((GDestroyNotify)round_free);
     row->phases = g_ptr_array_new_with_free_func(phase_free);
+    return row;
+}
+
+Row *run_add_row(Run *run, const char *name) {
+    Row *row = row_new(name);
     g_ptr_array_add(run->rows, row);
     return row;
 }
@@ -114,30 +110,9 @@ Phase *row_add_phase(Row *row, const char *name) {
     return phase;
 }
 
-void result_add_note(Result *result, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *note = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *earlier = result->note;
-    result->note = earlier ? g_strjoin("; ", earlier, note, NULL) : g_steal_pointer(&note);
-}
-
-void row_add_note(Row *row, const char *note) {
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        result_add_note(&row->results[metric], "%s", note);
-}
-
-void row_set_verdict(Row *row, Verdict verdict) {
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        row->results[metric].verdict = verdict;
-}
-
-gboolean row_lacks_timestamps(const Row *row, Metric metric) {
-    const Result *result = &row->results[metric];
-    gboolean base = isnan(result->spread[SIDE_BASE].median_ns);
-    gboolean head = isnan(result->spread[SIDE_HEAD].median_ns);
-    return row->dropped && (result->verdict == VERDICT_UNSURE ? base || head : base && head);
+void row_add_note(Row *row, Reason *note) {
+    reasons_add(&row->results[METRIC_DEVICE].notes, reasons_copy(note));
+    reasons_add(&row->results[METRIC_WALL].notes, note);
 }
 
 gboolean run_next_case(const Run *run, guint *position, const Check *checks[SIDE_COUNT]) {
@@ -151,4 +126,26 @@ gboolean run_next_case(const Run *run, guint *position, const Check *checks[SIDE
         checks[check->side] = check;
     }
     return name != NULL;
+}
+
+const Check *run_find_check(const Run *run, const char *name, Side side) {
+    for (guint i = 0; i < run->checks->len; i++) {
+        const Check *check = run->checks->pdata[i];
+        if (check->side == side && g_str_equal(check->name, name))
+            return check;
+    }
+    return NULL;
+}
+
+Regressions run_regressions(const Run *run, Metric metric) {
+    Regressions found = {0};
+    const Check *checks[SIDE_COUNT];
+    for (guint position = 0; run_next_case(run, &position, checks);) {
+        CheckChange change = check_change(checks[SIDE_BASE], checks[SIDE_HEAD]);
+        found.new_fault |= change == CHANGE_NEWLY_FAILS;
+        found.newly_skipped |= change == CHANGE_NEWLY_SKIPPED;
+    }
+    for (guint i = 0; i < run->rows->len; i++)
+        found.slower |= ((const Row *)run->rows->pdata[i])->results[metric].verdict == VERDICT_SLOWER;
+    return found;
 }

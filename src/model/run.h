@@ -4,10 +4,21 @@
 
 #include "model/check.h"
 #include "model/verdict.h"
-#include "stats/summary.h"
 
 typedef enum { METRIC_DEVICE, METRIC_WALL, METRIC_COUNT } Metric;
 extern const char *const METRIC_NAMES[];
+
+#define TIME_TO_LOAD "time_to_load"
+#define TIME_TO_LOAD_COLD "time_to_load/cold"
+
+static inline gboolean is_load_name(const char *name) {
+    return g_str_equal(name, TIME_TO_LOAD) || g_str_equal(name, TIME_TO_LOAD_COLD);
+}
+
+/* A median and an interquartile range; both NAN where there were no samples. */
+typedef struct {
+    double median_ns, iqr_ns;
+} Spread;
 
 /* One row's samples from one fresh process. */
 typedef struct {
@@ -31,7 +42,8 @@ typedef struct {
     Spread spread[SIDE_COUNT];
     double ratio, low, high; /* base / head and its 95% interval; NAN where there is none */
     Verdict verdict;
-    char *note; /* a few words that qualify the verdict, such as "workload changed"; may be NULL */
+    Clause clause;
+    Reason *notes; /* they qualify the verdict */
 } Result;
 
 /* Where a whole process's time went: "start", "platform", "context", or "build" and a program's name. */
@@ -98,19 +110,27 @@ static inline gboolean run_has_base(const Run *run) {
     return run->kind == RUN_COMPARE || run->kind == RUN_UNPAIRED;
 }
 
-/* Each adds an empty item, with NAN for its figures, which belongs to its container. */
+/* An empty row, with NAN for its figures, which the caller owns. */
+Row *row_new(const char *name);
+void row_free(Row *row);
+/* Each adds such an empty item, which belongs to its container. */
 Row *run_add_row(Run *run, const char *name);
 Round *row_add_round(Row *row, guint number);
 Phase *row_add_phase(Row *row, const char *name);
 
-/* Adds to the note, after what is there. */
-void result_add_note(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* These two hold for both metrics. */
-void row_add_note(Row *row, const char *note);
-void row_set_verdict(Row *row, Verdict verdict);
-/* Whether dropped samples left the row without a time, or a pair of sides without one of theirs. */
-gboolean row_lacks_timestamps(const Row *row, Metric metric);
+/* Takes the note, which holds for both metrics. */
+void row_add_note(Row *row, Reason *note);
 
 /* Steps through the cases of `run->checks`. Start with `*position` at 0; a side that lacks the case gets
  * NULL. FALSE after the last. */
 gboolean run_next_case(const Run *run, guint *position, const Check *checks[SIDE_COUNT]);
+
+/* The side's check of the case with that name, or NULL. */
+const Check *run_find_check(const Run *run, const char *name, Side side);
+
+/* What a run shows to be worse on the head. The exit status and every headline follow from this. */
+typedef struct {
+    gboolean new_fault, newly_skipped, slower;
+} Regressions;
+
+Regressions run_regressions(const Run *run, Metric metric);

@@ -1,6 +1,8 @@
 /* What a row's samples say. */
 #pragma once
 
+#include <glib.h>
+
 typedef enum {
     VERDICT_NONE, /* a timed row of a plain run, where there is nothing to compare with */
     VERDICT_FASTER,
@@ -16,3 +18,31 @@ typedef enum {
 } Verdict;
 
 extern const char *const VERDICT_NAMES[];
+
+/* The clause of the rule that gave a verdict; stats/rule.c has their order and their tests. */
+typedef enum {
+    CLAUSE_UNKNOWN, /* the row was stored by a version that kept none */
+    CLAUSE_OBSTACLE,
+    CLAUSE_NO_BASE,
+    CLAUSE_FEW_LONG_BLOCKS,
+    CLAUSE_MEANS_CHANGED,
+    CLAUSE_MEANS_SUSPECT,
+    CLAUSE_MEANS_DISAGREE,
+    CLAUSE_CHANGED,
+    CLAUSE_MEANS_LEAN,
+    CLAUSE_WITHIN_THRESHOLD,
+    CLAUSE_PROBABLY_CHANGED,
+    CLAUSE_WIDE_INTERVAL,
+    CLAUSE_UNCONFIRMED,
+    CLAUSE_GLARING,
+    CLAUSE_COARSE_TIMER,
+    CLAUSE_TOO_SMALL,
+    CLAUSE_OTHER_WORK,
+    CLAUSE_NO_TIMESTAMPS,
+    CLAUSE_COUNT
+} Clause;
+extern const char *const CLAUSE_NAMES[];
+
+static inline gboolean verdict_is_change(Verdict verdict) {
+    return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
+}

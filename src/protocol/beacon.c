@@ -23,10 +23,11 @@ gboolean beacon_attach(int descriptor, double timeout_s, GError **error) {
     return TRUE;
 }
 
-void beacon_begin(const char *format, ...) {
+void beacon_begin(Activity activity, const char *format, ...) {
+    current->activity = activity;
     va_list arguments;
     va_start(arguments, format);
-    g_vsnprintf(current->activity, sizeof current->activity, format, arguments);
+    g_vsnprintf(current->doing, sizeof current->doing, format, arguments);
     va_end(arguments);
     beacon_renew(clock_now_ns(), 1);
 }

@@ -12,25 +12,26 @@ typedef enum {
     STAGE_REVERSED, /* an altered build of a quick case, with its work-items renumbered */
 } Stage;
 
+typedef enum { ACTIVITY_OTHER, ACTIVITY_LAUNCH, ACTIVITY_TIMING } Activity;
+
 typedef struct {
     _Atomic gint64 deadline_ns; /* on the monotonic clock; 0 while neither a build nor a launch runs */
     Side side;
     Stage stage;
-    gboolean is_tight;  /* the buffers are less aligned than the runtime's own */
-    char activity[400]; /* "building kernels/scan.cl" */
+    gboolean is_tight; /* the buffers are less aligned than the runtime's own */
+    Activity activity;
+    char doing[400]; /* "building kernels/scan.cl" */
     /* Set by a worker that is about to end because a kernel runs on and on outside this buffer. */
     char overrun_buffer[200];
     gint64 overrun_index;
 } Beacon;
-
-#define BEING_TIMED "being timed"
 
 /* This process's beacon. Until beacon_attach() nobody else sees it. */
 Beacon *beacon(void);
 gboolean beacon_attach(int descriptor, double timeout_s, GError **error);
 
 /* Names the activity, and gives it one timeout. */
-void beacon_begin(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void beacon_begin(Activity activity, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Gives the same activity `launches` timeouts from `now_ns`. */
 void beacon_renew(gint64 now_ns, guint launches);
 void beacon_end(void);

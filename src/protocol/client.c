@@ -25,41 +25,6 @@ struct Worker {
     double timeout_s;
 };
 
-static gboolean same_environment(const char *const *a, const char *const *b) {
-    static const char *const NONE[] = {NULL};
-    return g_strv_equal(a ? a : NONE, b ? b : NONE);
-}
-
-gboolean setup_is_split(const Setup *setup) {
-    const SideSetup *base = &setup->sides[SIDE_BASE];
-    const SideSetup *head = &setup->sides[SIDE_HEAD];
-    return base->source.root && (g_strcmp0(base->device, head->device) != 0 ||
-                                 !same_environment(base->environment, head->environment));
-}
-
-static json_t *side_to_json(const SideSetup *side) {
-    if (!side->source.root)
-        return json_null();
-    json_t *paths = json_array();
-    for (const char *const *path = side->source.paths; *path; path++)
-        json_array_append_new(paths, protocol_from_path(*path));
-    json_t *axes = json_array();
-    for (const char *const *axis = side->axes; axis && *axis; axis++)
-        json_array_append_new(axes, json_from_text(*axis));
-    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "axes", axes, "root", protocol_from_path(side->source.root),
-                     "suite_root", protocol_from_path(side->source.suite_root), "paths", paths, "options",
-                     json_from_text(side->options));
-}
-
-static json_t *setup_to_json(const Setup *setup, Side side) {
-    /* Binaries from one runtime are of no use to another. */
-    Side stash_owner = setup_is_split(setup) ? side : SIDE_HEAD;
-    return json_pack("{s:[o,o], s:o, s:o, s:s, s:f}", "sides", side_to_json(&setup->sides[SIDE_BASE]),
-                     side_to_json(&setup->sides[SIDE_HEAD]), "device",
-                     json_from_text(setup->sides[side].device), "stash", protocol_from_path(setup->stash),
-                     "runtime_key", SIDE_NAMES[stash_owner], "timeout_s", setup->timeout_s);
-}
-
 static char **command_line(const Setup *setup, GError **error) {
     g_autofree char *program = child_companion("clgauge-worker", error);
     if (!program)
@@ -104,8 +69,7 @@ Worker *worker_start(const Setup *setup, Side side, GError **error) {
     worker->process = argv ? g_subprocess_launcher_spawnv(launcher, (const char *const *)argv, error) : NULL;
     if (!worker->process)
         return NULL;
-    g_autoptr(json_t) greeting = setup_to_json(setup, side);
-    protocol_send(worker->socket, greeting);
+    socket_send(worker->socket, GREETING_FIELDS, &(Greeting){*setup, side});
     return g_steal_pointer(&worker);
 }
 
@@ -137,10 +101,9 @@ void worker_stop(Worker *worker) {
     g_free(worker);
 }
 
-void worker_send(Worker *worker, json_t *request) {
-    /* A worker that is gone shows when its reply is awaited. */
-    protocol_send(worker->socket, request);
-    json_decref(request);
+/* A worker that is gone shows when its answer is awaited. */
+static void send_question(Worker *worker, const Question *question) {
+    socket_send(worker->socket, QUESTION_FIELDS, question);
     worker->unanswered++;
 }
 
@@ -156,10 +119,10 @@ static void copy_beacon(Worker *worker) {
     Beacon *last = &worker->last;
     memcpy(last, worker->shared, sizeof *last);
     last->side = last->side == SIDE_BASE ? SIDE_BASE : SIDE_HEAD;
-    last->activity[sizeof last->activity - 1] = '\0';
+    last->doing[sizeof last->doing - 1] = '\0';
     last->overrun_buffer[sizeof last->overrun_buffer - 1] = '\0';
-    if (!*last->activity)
-        g_strlcpy(last->activity, "starting", sizeof last->activity);
+    if (!*last->doing)
+        g_strlcpy(last->doing, "starting", sizeof last->doing);
 }
 
 static void explain_death(Worker *worker, GError **error) {
@@ -171,7 +134,7 @@ static void explain_death(Worker *worker, GError **error) {
                                  : g_strdup_printf("exit status %d", g_subprocess_get_exit_status(process));
     g_autofree char *log = worker_log(worker, CRASH_LOG_SIZE);
     g_set_error(error, CLGAUGE_ERROR, ERROR_CRASH, "the worker died (%s) while %s%s%s", cause,
-                worker->last.activity, *log ? ":\n" : "", log);
+                worker->last.doing, *log ? ":\n" : "", log);
 }
 
 static gboolean await_more(Worker *worker, GError **error) {
@@ -184,33 +147,69 @@ static gboolean await_more(Worker *worker, GError **error) {
         copy_beacon(worker);
         return fail_as(error, ERROR_TIMEOUT,
                        "stopped after %g s while %s; if it needs longer, raise --timeout", worker->timeout_s,
-                       worker->last.activity);
+                       worker->last.doing);
     }
-    if (protocol_read(worker->socket, worker->pending))
+    if (socket_read(worker->socket, worker->pending))
         return TRUE;
     explain_death(worker, error);
     return FALSE;
 }
 
-json_t *worker_receive(Worker *worker, GError **error) {
-    g_autoptr(json_t) reply = NULL;
-    while (!(reply = protocol_take(worker->pending)))
+static gboolean receive(Worker *worker, Answer *answer, GError **error) {
+    while (!socket_take(worker->pending, ANSWER_FIELDS, answer))
         if (!await_more(worker, error))
-            return NULL;
+            return FALSE;
     worker->unanswered--;
-    const char *message = json_get_text(reply, "error");
-    if (!message)
-        return g_steal_pointer(&reply);
+    if (!answer->error)
+        return TRUE;
     copy_beacon(worker);
-    g_set_error_literal(error, CLGAUGE_ERROR, (gint)json_get_integer(reply, "code"), message);
-    return NULL;
+    g_set_error_literal(error, CLGAUGE_ERROR, (gint)answer->error_code, answer->error);
+    answer_clear(answer);
+    return FALSE;
 }
 
-json_t *worker_ask(Worker *worker, json_t *request, GError **error) {
-    worker_send(worker, request);
-    return worker_receive(worker, error);
+gboolean worker_ask(Worker *worker, const Question *question, Answer *answer, GError **error) {
+    send_question(worker, question);
+    return receive(worker, answer, error);
 }
 
 const Beacon *worker_beacon(const Worker *worker) {
     return &worker->last;
+}
+
+json_t *worker_describe(Topic topic, const char *device, double timeout_s, GError **error) {
+    g_autoptr(Worker) worker =
+        worker_start(&(Setup){.sides[SIDE_HEAD].device = device, .timeout_s = timeout_s}, SIDE_HEAD, error);
+    g_auto(Answer) answer = {0};
+    return worker && worker_ask(worker, &(Question){.topic = topic}, &answer, error)
+               ? json_incref(answer.json)
+               : NULL;
+}
+
+Worker **workers_slot(Workers *workers, Side side) {
+    return &workers->by_side[workers->setup->is_split ? side : SIDE_HEAD];
+}
+
+void workers_stop(Workers *workers) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        g_clear_pointer(&workers->by_side[side], worker_stop);
+}
+
+gboolean workers_restart(Workers *workers, Side first, json_t *devices[SIDE_COUNT], GError **error) {
+    gboolean is_split = workers->setup->is_split;
+    workers_stop(workers);
+    for (guint i = 0; i < (is_split ? SIDE_COUNT : 1); i++) {
+        Side side = is_split ? (first + i) % SIDE_COUNT : SIDE_HEAD;
+        if (!(workers->by_side[side] = worker_start(workers->setup, side, error)))
+            return FALSE;
+        send_question(workers->by_side[side], &(Question){.topic = ASK_OPEN});
+    }
+    for (Side side = SIDE_COUNT; side-- > 0;) {
+        g_auto(Answer) answer = {0};
+        if (workers->by_side[side] && !receive(workers->by_side[side], &answer, error))
+            return FALSE;
+        if (devices)
+            devices[side] = json_incref(answer.json ? answer.json : devices[SIDE_HEAD]);
+    }
+    return TRUE;
 }

@@ -2,27 +2,7 @@
 #pragma once
 
 #include "protocol/beacon.h"
-#include "suite/suite.h"
-#include "support/json.h"
-
-/* What a worker needs to know of one side. All of it is borrowed. */
-typedef struct {
-    SuiteSource source;             /* `root` is NULL where there is no such side */
-    const char *options;            /* extra build options, or NULL */
-    const char *device;             /* as --device takes it, or NULL */
-    const char *const *environment; /* K=V entries, or NULL */
-    const char *const *axes;        /* as --axis takes them, or NULL */
-} SideSetup;
-
-typedef struct {
-    SideSetup sides[SIDE_COUNT];
-    const char *stash; /* a folder, or NULL */
-    double timeout_s;
-    const char *const *wrapper; /* a command line to start the worker under, or NULL */
-} Setup;
-
-/* Whether the sides differ in device or environment, so that no process can serve both. */
-gboolean setup_is_split(const Setup *setup);
+#include "protocol/messages.h"
 
 typedef struct Worker Worker;
 
@@ -31,14 +11,25 @@ Worker *worker_start(const Setup *setup, Side side, GError **error);
 void worker_stop(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_stop)
 
-/* Sends the request, taking its reference, without waiting. */
-void worker_send(Worker *worker, json_t *request);
-/* The reply to the oldest unanswered request; a new reference. After ERROR_CRASH or ERROR_TIMEOUT the worker
- * is dead, and worker_beacon() tells what it was doing. */
-json_t *worker_receive(Worker *worker, GError **error);
-/* Both of the above. */
-json_t *worker_ask(Worker *worker, json_t *request, GError **error);
-
+/* Fills a cleared answer. After ERROR_CRASH or ERROR_TIMEOUT the worker is dead, and worker_beacon() tells
+ * what it was doing. */
+gboolean worker_ask(Worker *worker, const Question *question, Answer *answer, GError **error);
 const Beacon *worker_beacon(const Worker *worker);
 /* The end of what the worker wrote to standard error, which the caller frees. */
 char *worker_log(const Worker *worker, size_t max_size);
+
+/* What a worker of its own answers to ASK_DEVICES or ASK_OPEN; a new reference. `device` may be NULL. */
+json_t *worker_describe(Topic topic, const char *device, double timeout_s, GError **error);
+
+/* The workers that serve a setup: one for both sides, or one each where they are split. */
+typedef struct {
+    const Setup *setup;
+    Worker *by_side[SIDE_COUNT];
+} Workers;
+
+/* Replaces them by fresh ones, the `first` side's first, and waits until their devices are open. Where
+ * `devices` is given, each side's description is put there, for the caller to release. */
+gboolean workers_restart(Workers *workers, Side first, json_t *devices[SIDE_COUNT], GError **error);
+/* The place of the worker that serves the side. */
+Worker **workers_slot(Workers *workers, Side side);
+void workers_stop(Workers *workers);

@@ -1,7 +1,7 @@
 /* The answer of a bisection. The caller frees the text. */
 #pragma once
 
-#include "history/bisect.h"
+#include "model/history.h"
 #include "report/format.h"
 
 /* In text, Markdown or JSON. */

@@ -47,15 +47,14 @@ static const char *doubt_about(const Table *table) {
 }
 
 static const char *verdict_of(const Table *table) {
-    const Section *sections = table->findings->sections;
-    gboolean is_slower = table->verdicts[VERDICT_SLOWER] > 0;
-    if (sections[SECTION_NEWLY_FAILS].cases)
-        return is_slower ? "🔴 **New faults, and slower.**" : "🔴 **New faults.**";
-    if (sections[SECTION_FAILS].cases)
+    Regressions found = run_regressions(table->run, table->metric);
+    if (found.new_fault && !run_has_base(table->run))
         return "🔴 **Faults.**";
-    if (sections[SECTION_NEWLY_SKIPPED].cases)
-        return is_slower ? "🔴 **Newly skipped cases, and slower.**" : "🔴 **Newly skipped cases.**";
-    if (is_slower)
+    if (found.new_fault)
+        return found.slower ? "🔴 **New faults, and slower.**" : "🔴 **New faults.**";
+    if (found.newly_skipped)
+        return found.slower ? "🔴 **Newly skipped cases, and slower.**" : "🔴 **Newly skipped cases.**";
+    if (found.slower)
         return "🔴 **Slower.**";
     const char *doubt = doubt_about(table);
     if (doubt)

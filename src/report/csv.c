@@ -3,6 +3,7 @@
 
 #include "report/cell.h"
 #include "report/escape.h"
+#include "report/wording.h"
 #include "report/writers.h"
 
 static void append_number(GString *out, double value) {
@@ -45,7 +46,8 @@ static void append_checks(GString *out, const GPtrArray *checks) {
         escape_csv(out, check->name);
         append_text(out, CHECK_STATUS_NAMES[check->status]);
         append_text(out, faults);
-        append_text(out, check->reason);
+        g_autofree char *reason = reasons_describe(check->reason);
+        append_text(out, reason);
         append_text(out, check->repeat);
         g_string_append_c(out, '\n');
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/cell.h"
+#include "report/wording.h"
 
 enum { NAMES_IN_A_GROUP = 3, LONGEST_REPEATED_MESSAGE = 300 };
 
@@ -38,7 +39,8 @@ static Finding *add_finding(Builder *builder, SectionKind kind, const Check *che
     return finding;
 }
 
-static void add_to_group(Builder *builder, SectionKind kind, const Check *check, const char *detail) {
+static void add_to_group(Builder *builder, SectionKind kind, const Check *check, const Reason *reason) {
+    g_autofree char *detail = reasons_describe(reason);
     Finding *group = g_hash_table_lookup(builder->groups[kind], detail ? detail : "");
     if (!group) {
         group = add_finding(builder, kind, check, detail);
@@ -75,14 +77,11 @@ char *findings_name_faults(const Check *check) {
 
 /* Every case of a kernel that does not compile has the same log, which is shown once. */
 static void append_message(Builder *builder, GString *out, const Check *check, const Fault *fault) {
-    const char *first = g_hash_table_lookup(builder->first_with_log, fault->message);
-    if (first) {
-        g_string_append_printf(out, ": as for %s", first);
-        return;
-    }
-    g_string_append_printf(out, ": %s", fault->message);
-    if (strchr(fault->message, '\n') || strlen(fault->message) > LONGEST_REPEATED_MESSAGE)
-        g_hash_table_insert(builder->first_with_log, fault->message, check->name);
+    g_autofree char *message = reasons_describe(fault->reason);
+    const char *first = g_hash_table_lookup(builder->first_with_log, message);
+    g_string_append_printf(out, first ? ": as for %s" : ": %s", first ? first : message);
+    if (!first && (strchr(message, '\n') || strlen(message) > LONGEST_REPEATED_MESSAGE))
+        g_hash_table_insert(builder->first_with_log, g_steal_pointer(&message), check->name);
 }
 
 static void add_faults(Builder *builder, SectionKind kind, const Check *check) {
@@ -96,26 +95,29 @@ static void add_faults(Builder *builder, SectionKind kind, const Check *check) {
             g_string_append(detail, " (known)");
         append_message(builder, detail, check, fault);
     }
-    if (check->reason)
-        append_item(detail, "\n", "reason: %s", check->reason);
+    g_autofree char *reason = reasons_describe(check->reason);
+    if (reason)
+        append_item(detail, "\n", "reason: %s", reason);
     add_finding(builder, kind, check, detail->str);
 }
 
 static void add_fixed(Builder *builder, const Check *base) {
     g_autofree char *faults = findings_name_faults(base);
-    g_autofree char *detail = g_strconcat("was: ", *faults ? faults : base->reason, NULL);
+    g_autofree char *reason = reasons_describe(base->reason);
+    g_autofree char *detail = g_strconcat("was: ", *faults ? faults : reason, NULL);
     add_finding(builder, SECTION_FIXED, base, detail)->repeat = NULL;
 }
 
 static void add_case(Builder *builder, const Run *run, const Check *base, const Check *head) {
     builder->findings->statuses[head->status]++;
     CheckChange change = check_change(base, head);
+    g_autofree char *reason = reasons_describe(head->reason);
     if (change == CHANGE_NEWLY_FAILS)
         add_faults(builder, run_has_base(run) ? SECTION_NEWLY_FAILS : SECTION_FAILS, head);
     else if (change == CHANGE_STILL_FAILS)
         add_faults(builder, SECTION_STILL_FAILS, head);
     else if (change == CHANGE_NEWLY_SKIPPED)
-        add_finding(builder, SECTION_NEWLY_SKIPPED, head, head->reason);
+        add_finding(builder, SECTION_NEWLY_SKIPPED, head, reason);
     else if (change == CHANGE_FIXED)
         add_fixed(builder, base);
     else if (head->status == STATUS_KNOWN)
@@ -127,7 +129,7 @@ static void add_case(Builder *builder, const Run *run, const Check *base, const 
 }
 
 Findings *findings_new(const Run *run) {
-    g_autoptr(GHashTable) first_with_log = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) first_with_log = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Builder builder = {.findings = g_new0(Findings, 1), .first_with_log = first_with_log};
     Section *sections = builder.findings->sections;
     for (SectionKind kind = 0; kind < SECTION_COUNT; kind++) {

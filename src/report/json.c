@@ -1,6 +1,7 @@
 /* The JSON format, which json_read.c reads back. */
 #include "report/caption.h"
 #include "report/cell.h"
+#include "report/wording.h"
 #include "report/writers.h"
 
 #include <math.h>
@@ -16,6 +17,30 @@ void append_json(GString *out, const json_t *json, size_t flags) {
 
 static void set_number(json_t *object, const char *key, double value) {
     json_object_set_new(object, key, json_from_number(value));
+}
+
+static json_t *words_for(const Reason *reasons) {
+    g_autofree char *words = reasons_describe(reasons);
+    return json_from_text(words);
+}
+
+/* A fault's message stands alone: it starts with the case's name and ends with the command that repeats it.
+ */
+static json_t *worded_check(const Check *check) {
+    json_t *json = check_to_json(check);
+    for (guint i = 0; i < check->faults->len; i++) {
+        g_autofree char *words = reasons_describe(((const Fault *)check->faults->pdata[i])->reason);
+        g_autofree char *message = g_strconcat(
+            check->name, ": ", words, check->repeat ? "\nTo repeat it: " : NULL, check->repeat, NULL);
+        json_object_set_new(json_array_get(json_object_get(json, "faults"), i), "message",
+                            json_from_text(message));
+    }
+    json_t *not_run = json_array();
+    for (guint i = 0; i < check->not_run->len; i++)
+        json_array_append_new(not_run, words_for(check->not_run->pdata[i]));
+    json_object_update_new(json,
+                           json_pack("{s:o, s:o}", "not_run", not_run, "reason", words_for(check->reason)));
+    return json;
 }
 
 /* `row` is NULL for a phase, which has no work of its own. */
@@ -53,7 +78,9 @@ static void set_result(json_t *object, const Run *run, const Result *result, con
         set_side(object, result->spread[SIDE_HEAD], row, SIDE_HEAD);
     if (result->verdict != VERDICT_NONE)
         json_object_set_new(object, "verdict", json_string(VERDICT_NAMES[result->verdict]));
-    json_object_set_new(object, "note", json_from_text(result->note));
+    json_object_update_new(object,
+                           json_pack("{s:s, s:o, s:o}", "clause", CLAUSE_NAMES[result->clause], "note",
+                                     words_for(result->notes), "reasons", reasons_to_json(result->notes)));
 }
 
 static json_t *phases_to_json(const Run *run, const Row *row) {
@@ -123,7 +150,7 @@ void write_json(GString *out, const Table *table) {
     json_object_set_new(report, "rows", rows);
     json_t *checks = json_array();
     for (guint i = 0; i < run->checks->len; i++)
-        json_array_append_new(checks, check_to_json(run->checks->pdata[i]));
+        json_array_append_new(checks, worded_check(run->checks->pdata[i]));
     json_object_set_new(report, "checks", checks);
     append_json(out, report, JSON_INDENT(2));
     g_string_append_c(out, '\n');

@@ -38,7 +38,8 @@ static gboolean read_result(const Run *run, const json_t *entry, Result *result,
     result->low = get_figure(entry, "low");
     result->high = get_figure(entry, "high");
     result->verdict = (Verdict)verdict;
-    result->note = copy_text(entry, "note");
+    result->clause = (Clause)MAX(names_find(CLAUSE_NAMES, json_get_text(entry, "clause")), CLAUSE_UNKNOWN);
+    result->notes = reasons_from_json(json_object_get(entry, "reasons"), json_get_text(entry, "note"));
     return TRUE;
 }
 

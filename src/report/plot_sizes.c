@@ -3,6 +3,7 @@
 #include "report/caption.h"
 #include "report/plot.h"
 #include "report/series.h"
+#include "stats/summary.h"
 
 enum { WIDTH = 960, HEIGHT = 560, LONGEST_KEY = 48, MOST_SIZE_TICS = 18 };
 

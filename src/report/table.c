@@ -5,6 +5,7 @@
 
 #include "report/cell.h"
 #include "report/order.h"
+#include "report/wording.h"
 
 static void line_free(gpointer data) {
     Line *line = data;
@@ -76,7 +77,7 @@ static void fill_rates(const Table *table, Line *line) {
 static char *reason_of(const Check *check) {
     if (check && check->status == STATUS_FAILED)
         return findings_name_faults(check);
-    return check && check->status != STATUS_PASSED ? g_strdup(check->reason) : NULL;
+    return check && check->status != STATUS_PASSED ? reasons_describe(check->reason) : NULL;
 }
 
 static void note_reasons(GString *note, const Table *table, const Check *const checks[SIDE_COUNT]) {
@@ -103,7 +104,8 @@ static void note_changed_phases(GString *note, const Row *row) {
 }
 
 static char *note_for(const Table *table, const Line *line, GHashTable *const checks[SIDE_COUNT]) {
-    GString *note = g_string_new(line->result->note);
+    g_autofree char *own = reasons_describe(line->result->notes);
+    GString *note = g_string_new(own);
     Verdict verdict = line->result->verdict;
     if (verdict == VERDICT_FAILED || verdict == VERDICT_SKIPPED)
         note_reasons(note, table,
@@ -199,7 +201,7 @@ guint row_count_pairs(const Row *row) {
 gboolean line_is_changed(const Line *line) {
     Verdict verdict = line->result->verdict;
     return verdict_is_change(verdict) || verdict == VERDICT_FAILED || verdict == VERDICT_ADDED ||
-           verdict == VERDICT_REMOVED || strstr(line->note, "workload changed");
+           verdict == VERDICT_REMOVED || reasons_find(line->result->notes, REASON_WORKLOAD_CHANGED);
 }
 
 double line_rank(const Line *line) {

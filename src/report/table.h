@@ -41,10 +41,6 @@ static inline Side table_first_side(const Table *table) {
     return run_has_base(table->run) ? SIDE_BASE : SIDE_HEAD;
 }
 
-static inline gboolean verdict_is_change(Verdict verdict) {
-    return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
-}
-
 typedef struct {
     double low_ns, high_ns;
 } TimeRange;

@@ -55,8 +55,7 @@ json_t *figures_to_json(Figures figures);
 /* A Graph for each trend, in a list that the caller owns. */
 GPtrArray *trends_plot(const Trends *trends);
 
-void trends_write_text(GString *out, const Trends *trends, gboolean colour);
-void trends_write_markdown(GString *out, const Trends *trends);
+/* In any format but gbench. It calls the other two for theirs. */
+void trends_write(GString *out, const Trends *trends, const ReportStyle *style);
 void trends_write_json(GString *out, const Trends *trends);
 void trends_write_csv(GString *out, const Trends *trends);
-void trends_write_html(GString *out, const Trends *trends);

@@ -52,7 +52,11 @@ static GridLine line_of(const Trends *trends, const Trend *trend, GPtrArray *own
                       .is_changed = trend_has_change(trend)};
 }
 
-static void write_trends(GString *out, const Trends *trends, const ReportStyle *style) {
+void trends_write(GString *out, const Trends *trends, const ReportStyle *style) {
+    if (style->format == FORMAT_JSON || style->format == FORMAT_CSV) {
+        (style->format == FORMAT_JSON ? trends_write_json : trends_write_csv)(out, trends);
+        return;
+    }
     gboolean is_html = style->format == FORMAT_HTML;
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
     g_autofree GridLine *lines = g_new(GridLine, trends->trends->len);
@@ -79,16 +83,4 @@ static void write_trends(GString *out, const Trends *trends, const ReportStyle *
                          .graphs = graphs,
                          .plot_command = "clgauge history --plots FOLDER"};
     write_document(out, &document, style);
-}
-
-void trends_write_text(GString *out, const Trends *trends, gboolean colour) {
-    write_trends(out, trends, &(ReportStyle){.format = FORMAT_TEXT, .colour = colour});
-}
-
-void trends_write_markdown(GString *out, const Trends *trends) {
-    write_trends(out, trends, &(ReportStyle){.format = FORMAT_MARKDOWN});
-}
-
-void trends_write_html(GString *out, const Trends *trends) {
-    write_trends(out, trends, &(ReportStyle){.format = FORMAT_HTML});
 }

@@ -1,6 +1,7 @@
 /* Two stored runs side by side. They were not timed in pairs, so no row gets a verdict on its speed. */
 #include <math.h>
 
+#include "catalog/unit.h"
 #include "report/format.h"
 
 static void copy_provenance(Provenance *to, const Run *run) {
@@ -52,7 +53,7 @@ static void set_ratio(Result *result) {
 static void judge(Row *row, Metric metric, const Row *const from[SIDE_COUNT]) {
     Result *result = &row->results[metric];
     if (!from[SIDE_BASE] || !from[SIDE_HEAD]) {
-        result->verdict = from[SIDE_HEAD] ? VERDICT_ADDED : VERDICT_REMOVED;
+        result->verdict = verdict_of_presence(from[SIDE_BASE] != NULL, from[SIDE_HEAD] != NULL);
         return;
     }
     result->verdict = VERDICT_UNPAIRED;
@@ -65,7 +66,7 @@ static void judge(Row *row, Metric metric, const Row *const from[SIDE_COUNT]) {
     set_ratio(result);
     if (result->verdict == VERDICT_UNPAIRED &&
         (row->bytes[SIDE_BASE] != row->bytes[SIDE_HEAD] || row->flops[SIDE_BASE] != row->flops[SIDE_HEAD]))
-        result->note = g_strdup("workload changed");
+        result->notes = reason_new(REASON_WORKLOAD_CHANGED);
 }
 
 static void add_row(Run *run, gconstpointer base, gconstpointer head) {
@@ -80,14 +81,9 @@ static void add_row(Run *run, gconstpointer base, gconstpointer head) {
 
 static void add_check(Run *run, gconstpointer base, gconstpointer head) {
     const Check *const from[SIDE_COUNT] = {base, head};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (!from[side])
-            continue;
-        g_autoptr(json_t) json = check_to_json(from[side]);
-        Check *check = check_from_json(json, NULL);
-        check->side = side;
-        g_ptr_array_add(run->checks, check);
-    }
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (from[side])
+            g_ptr_array_add(run->checks, check_copy(from[side], side));
 }
 
 /* Each gives an item's name, or NULL where its run's head side does not have it. */

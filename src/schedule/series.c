@@ -2,47 +2,30 @@
 
 #include <math.h>
 
+#include "stats/summary.h"
 #include "support/random.h"
 
-/* A time of fewer timer steps than this says too little about a change of a few percent. */
-enum { MIN_STEPS = 4 };
-
-/* Where the compiler happens to put code and stack moves the shortest launches by this much, either way. */
-static const double LEAST_CHANGE_NS = 25;
-
-struct Series {
-    Row *row;
-    Rule rule;
-    guint64 seed;
-    GArray *evidence[METRIC_COUNT]; /* Evidence, one for each round with both sides */
-    Decision decisions[METRIC_COUNT];
-    guint coarse_rounds;
-    double smallest_step_ns, step_ns;
-};
-
-Series *series_new(Row *row, guint table_rows, guint64 seed) {
-    Series *series = g_new0(Series, 1);
-    series->row = row;
-    series->rule = (Rule){row->threshold_pct, table_rows, 0, FALSE};
-    series->smallest_step_ns = INFINITY;
-    series->seed = random_seed_for(seed, row->name);
+Series *series_new(const char *row, const char *phase, const Rule *rule, guint64 seed) {
+    Series *series = g_new(Series, 1);
+    *series = (Series){row_new(row),
+                       g_strdup(phase),
+                       .advice.long_blocks = rule->settled_only,
+                       .rule = rule,
+                       .seed = random_seed_for(seed, row),
+                       .smallest_step_ns = INFINITY};
+    series->row->threshold_pct = rule->threshold_pct;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         series->evidence[metric] = g_array_new(FALSE, FALSE, sizeof(Evidence));
     return series;
 }
 
 void series_free(Series *series) {
-    if (!series)
-        return;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         g_array_unref(series->evidence[metric]);
+    g_clear_pointer(&series->open_round, round_free);
+    g_clear_pointer(&series->row, row_free);
+    g_free(series->phase);
     g_free(series);
-}
-
-void series_use_settled_only(Series *series) {
-    series->rule.settled_only = TRUE;
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        series->decisions[metric].long_blocks = TRUE;
 }
 
 static double *numbers(const GArray *array) {
@@ -86,18 +69,31 @@ static double summarise_side(Row *row, Round *round, Side side, Timer timer) {
 static void read_pairs(Series *series, Round *round, Metric metric, double step_ns) {
     const GArray *base = round->samples_ns[SIDE_BASE][metric];
     const GArray *head = round->samples_ns[SIDE_HEAD][metric];
-    Evidence evidence =
-        evidence_from(&(Pairs){numbers(base), numbers(head), MIN(base->len, head->len), round->block, step_ns,
-                               random_at(series->seed, round->number)});
+    Evidence evidence = evidence_from(&(Pairs){numbers(base), numbers(head), MIN(base->len, head->len),
+                                               round->block, step_ns, random_at(series->seed, round->number)},
+                                      round->median_ns[SIDE_BASE][metric]);
     round->log_ratio[metric] = (round->block > SHORT_BLOCK ? evidence.settled : evidence.all).typical.value;
     round->pairs = MAX(round->pairs, evidence.all.pairs);
-    series->rule.least_average = log1p(LEAST_CHANGE_NS / round->median_ns[SIDE_BASE][metric]);
-    GArray *rounds = g_array_append_val(series->evidence[metric], evidence);
-    series->decisions[metric] =
-        rule_decide(&series->rule, (const Evidence *)(const void *)rounds->data, rounds->len);
+    g_array_append_val(series->evidence[metric], evidence);
 }
 
-void series_add(Series *series, Round *round, Timer timer) {
+static Observations observe(const Series *series, Metric metric) {
+    const GArray *evidence = series->evidence[metric];
+    const Spread *spread = series->row->results[metric].spread;
+    return (Observations){.rounds = (const Evidence *)(const void *)evidence->data,
+                          .count = evidence->len,
+                          .obstacle = series->obstacle,
+                          .does_other_work = series->does_other_work,
+                          .is_too_coarse =
+                              metric == METRIC_DEVICE && 2 * series->coarse_rounds > series->row->rounds->len,
+                          .base_ns = spread[SIDE_BASE].median_ns};
+}
+
+const Round *series_close_round(Series *series, guint number, Timer timer, Metric metric) {
+    Round *round = g_steal_pointer(&series->open_round);
+    if (!round)
+        return NULL;
+    round->number = number;
     g_ptr_array_add(series->row->rounds, round);
     for (Side side = 0; side < SIDE_COUNT; side++)
         series->smallest_step_ns =
@@ -105,28 +101,25 @@ void series_add(Series *series, Round *round, Timer timer) {
     series->step_ns = timer_step_ns(timer, series->smallest_step_ns);
     double longer_ns =
         fmax(round->median_ns[SIDE_BASE][METRIC_DEVICE], round->median_ns[SIDE_HEAD][METRIC_DEVICE]);
-    series->coarse_rounds += longer_ns < MIN_STEPS * series->step_ns;
+    series->coarse_rounds += longer_ns < MIN_TIMER_STEPS * series->step_ns;
     guint base_count = round->samples_ns[SIDE_BASE][METRIC_WALL]->len;
     guint head_count = round->samples_ns[SIDE_HEAD][METRIC_WALL]->len;
     if (!base_count || !head_count) {
         round->pairs = base_count + head_count;
-        return;
+        return round;
     }
     read_pairs(series, round, METRIC_DEVICE, series->step_ns);
     read_pairs(series, round, METRIC_WALL, 0);
+    Observations seen = observe(series, metric);
+    series->advice = rule_decide(series->rule, &seen).advice;
+    return round;
 }
 
-static gboolean is_too_coarse(const Series *series, Metric metric) {
-    return metric == METRIC_DEVICE && 2 * series->coarse_rounds > series->row->rounds->len;
-}
-
-Need series_need(const Series *series, Metric metric) {
-    const Decision *decision = &series->decisions[metric];
-    return isnan(decision->estimate.value) || is_too_coarse(series, metric) ? NEED_NOTHING : decision->need;
-}
-
-const Decision *series_decision(const Series *series, Metric metric) {
-    return &series->decisions[metric];
+gboolean series_has_samples(const Series *series, Side side) {
+    for (guint i = 0; i < series->row->rounds->len; i++)
+        if (((const Round *)series->row->rounds->pdata[i])->samples_ns[side][METRIC_WALL]->len)
+            return TRUE;
+    return FALSE;
 }
 
 /* Where there are long blocks, short ones may be what made them necessary. */
@@ -142,41 +135,38 @@ static Spread spread_over_rounds(const Row *row, Side side, Metric metric) {
     return spread_of(numbers(all), all->len);
 }
 
-static gboolean is_negligible(const Result *result) {
-    return (result->verdict == VERDICT_FASTER || result->verdict == VERDICT_SLOWER) &&
-           result->spread[SIDE_BASE].median_ns * fabs(1 / result->ratio - 1) < LEAST_CHANGE_NS;
-}
-
-static void give_verdict(const Series *series, Metric metric, Result *result) {
-    Decision decision = series->decisions[metric];
-    double margin = estimate_margin(decision.estimate, 0.05);
-    result->ratio = exp(decision.estimate.value);
-    result->low = exp(decision.estimate.value - margin);
-    result->high = exp(decision.estimate.value + margin);
-    result->verdict = is_too_coarse(series, metric) ? VERDICT_UNSURE : decision.verdict;
-    if (is_negligible(result)) {
-        result->verdict = VERDICT_UNSURE;
-        result_add_note(result, "differs by less than %.0f ns", LEAST_CHANGE_NS);
-    } else if (decision.by_average && result->verdict != VERDICT_UNSURE) {
-        result_add_note(result, "some launches only: the ratio is of the means");
+static void conclude_metric(const Series *series, Metric metric) {
+    Result *result = &series->row->results[metric];
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        result->spread[side] = spread_over_rounds(series->row, side, metric);
+    Observations seen = observe(series, metric);
+    gboolean is_paired = series->rule->has_base && series->obstacle == VERDICT_NONE;
+    int timed_sides =
+        !isnan(result->spread[SIDE_BASE].median_ns) + !isnan(result->spread[SIDE_HEAD].median_ns);
+    seen.lacks_timestamps = series->row->dropped && timed_sides < (is_paired ? 2 : 1);
+    Decision decision = rule_decide(series->rule, &seen);
+    result->verdict = decision.verdict;
+    result->clause = decision.clause;
+    if (is_paired) {
+        double margin = estimate_margin(decision.estimate, INTERVAL_ALPHA);
+        result->ratio = exp(decision.estimate.value);
+        result->low = exp(decision.estimate.value - margin);
+        result->high = exp(decision.estimate.value + margin);
     }
+    if (decision.clause == CLAUSE_TOO_SMALL)
+        reasons_add(&result->notes, with_number(reason_new(REASON_TOO_SMALL), "ns", LEAST_CHANGE_NS));
+    if (decision.clause == CLAUSE_MEANS_CHANGED)
+        reasons_add(&result->notes, reason_new(REASON_BY_MEANS));
+    if (seen.is_too_coarse)
+        reasons_add(&result->notes,
+                    with_number(reason_new(REASON_COARSE_TIMER), "ns", round(series->step_ns)));
+    if (seen.lacks_timestamps)
+        reasons_add(&result->notes, reason_new(REASON_NO_TIMESTAMPS));
+    if (is_paired && seen.does_other_work)
+        reasons_add(&result->notes, reason_new(REASON_WORKLOAD_CHANGED));
 }
 
 void series_conclude(const Series *series) {
-    Row *row = series->row;
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        Result *result = &row->results[metric];
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            result->spread[side] = spread_over_rounds(row, side, metric);
-        if (result->verdict == VERDICT_NONE && series->evidence[metric]->len)
-            give_verdict(series, metric, result);
-        if (is_too_coarse(series, metric))
-            result_add_note(result,
-                            "too short for the device's timer, which has steps of %.0f ns; try --metric wall",
-                            series->step_ns);
-        if (row_lacks_timestamps(row, metric)) {
-            result->verdict = result->verdict == VERDICT_NONE ? VERDICT_UNSURE : result->verdict;
-            result_add_note(result, "the driver's timestamps make no sense; use --metric wall");
-        }
-    }
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        conclude_metric(series, metric);
 }

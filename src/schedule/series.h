@@ -1,30 +1,34 @@
-/* Gathers one row's rounds, and says at any time what they amount to. */
+/* Gathers the rounds of one row, or of one of its phases, and says at any time what they amount to. */
 #pragma once
 
 #include "schedule/timer.h"
 #include "stats/rule.h"
 
-typedef struct Series Series;
+typedef struct {
+    Row *row;    /* it belongs to the series until someone takes it */
+    char *phase; /* NULL for the row's own time */
+    /* The unit sets these, where they apply, before the series is concluded. */
+    Verdict obstacle;
+    gboolean does_other_work;
 
-/* The row, which has its threshold, must outlive the series. */
-Series *series_new(Row *row, guint table_rows, guint64 seed);
+    Round *open_round; /* a visit puts its samples here */
+    Advice advice;     /* for the next visit */
+    /* Private: */
+    const Rule *rule;
+    guint64 seed;
+
+    GArray *evidence[METRIC_COUNT]; /* Evidence, one for each round with both sides */
+    guint coarse_rounds;
+    double smallest_step_ns, step_ns;
+} Series;
+
+/* The rule must outlive the series. */
+Series *series_new(const char *row, const char *phase, const Rule *rule, guint64 seed);
 void series_free(Series *series);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, series_free)
 
-/* Summarises the round, which has its samples, and gives it to the row. */
-void series_add(Series *series, Round *round, Timer timer);
-
-Need series_need(const Series *series, Metric metric);
-/* The rule's last, for what it says of the next round. */
-const Decision *series_decision(const Series *series, Metric metric);
-
-/* Whether more rounds could still change the verdict. */
-static inline gboolean series_is_open(const Series *series, Metric metric) {
-    return series_need(series, metric) >= NEED_ROUNDS;
-}
-
-/* For sides in separate processes, whose first samples after a switch always pay for it. */
-void series_use_settled_only(Series *series);
-
-/* Writes the row's results. A row that has no pairs gets its spreads and keeps its verdict. */
+/* Summarises the open round, gives it to the row and returns it; NULL where none is open. It renews the
+ * advice. */
+const Round *series_close_round(Series *series, guint number, Timer timer, Metric metric);
+gboolean series_has_samples(const Series *series, Side side);
+/* Writes the row's results. */
 void series_conclude(const Series *series);

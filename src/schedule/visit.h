@@ -9,7 +9,13 @@ typedef struct {
     double seconds;             /* for the warm-up and the pairs; the least number of pairs is taken anyway */
     gboolean long_blocks;
     guint32 seed;
+    guint round;
 } VisitOrder;
 
 /* Appends the samples to the round, and sets its block. */
 gboolean visit_case(const SampleSource *source, const VisitOrder *order, Round *round, GError **error);
+
+/* The side that takes the first (0) or second (1) place in a turn. */
+Side side_in_turn(guint64 seed, guint turn, guint place);
+
+void round_add_samples(Round *round, Side side, const Sample *samples, guint count);

@@ -5,8 +5,6 @@
 #include "stats/student.h"
 #include "stats/summary.h"
 
-enum { ROUNDS_FOR_TRIMMING = 8, ROUNDS_PER_TRIMMED = 5 };
-static const double FARTHEST_DEVIATIONS = 3;
 static const double DEVIATION_PER_MEDIAN_DISTANCE = 1.4826; /* in a normal distribution */
 
 /* The trimmed mean, with its error from the winsorised variance (Yuen, 1974). */

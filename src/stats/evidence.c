@@ -2,15 +2,15 @@
 
 #include <math.h>
 
-Evidence evidence_from(const Pairs *pairs) {
+Evidence evidence_from(const Pairs *pairs, double base_ns) {
     Readings all = pairs_read(pairs, PART_ALL);
     if (pairs->block == 1)
-        return (Evidence){all, all, {NAN, 0}, FALSE};
+        return (Evidence){all, all, {NAN, 0}, FALSE, base_ns};
     Readings settled = pairs_read(pairs, PART_SETTLED);
     Reading first = pairs_read(pairs, PART_FIRST).typical;
     Reading shift = {settled.typical.value - first.value,
                      first.variance > 0 ? settled.typical.variance + first.variance : 0};
-    return (Evidence){all, settled, shift, pairs->block == SHORT_BLOCK};
+    return (Evidence){all, settled, shift, pairs->block == SHORT_BLOCK, base_ns};
 }
 
 View evidence_view(const Evidence *rounds, size_t count, gboolean settled) {

@@ -3,17 +3,15 @@
 
 #include "stats/estimate.h"
 
-/* Blocks of this many samples show whether one side disturbs the other; longer ones let that wear off. */
-enum { SHORT_BLOCK = 2 };
-
 /* All that the rule needs of a round. */
 typedef struct {
     Readings all, settled;
     Reading shift; /* settled less first */
     gboolean is_short;
+    double base_ns; /* the median */
 } Evidence;
 
-Evidence evidence_from(const Pairs *pairs);
+Evidence evidence_from(const Pairs *pairs, double base_ns);
 
 typedef struct {
     Estimate typical, averages[CAP_COUNT];

@@ -5,12 +5,6 @@
 #include "stats/summary.h"
 #include "support/random.h"
 
-/* Each sample is set against the other side's in the same few pairs. That keeps the pairing close in time,
- * and has three quarters of the variance of its own pair alone. */
-enum { WINDOW = 4 };
-static const double CAP_MEDIANS[CAP_COUNT] = {2.1, 50};
-static const double NEAR_STEPS = 2.5;
-
 gboolean part_includes(Part part, size_t index, size_t block) {
     size_t position = index % block;
     return part == PART_ALL || (part == PART_FIRST ? position == 0 : position >= block / 2);
@@ -26,7 +20,7 @@ static double dithered(const Pairs *pairs, double ns, guint64 position) {
 static Reading median_reading(double *ratios, size_t count, size_t pairs) {
     sort_numbers(ratios, count);
     Reading reading = {quantile(ratios, count, 0.5), 0};
-    if (pairs >= WINDOW) {
+    if (pairs >= PAIR_WINDOW) {
         double reach = sqrt(0.75 / (double)pairs);
         double error = (quantile(ratios, count, 0.5 + reach) - quantile(ratios, count, 0.5 - reach)) / 4;
         reading.variance = error * error;
@@ -37,7 +31,7 @@ static Reading median_reading(double *ratios, size_t count, size_t pairs) {
 static size_t log_ratios(const double *base, const double *head, size_t pairs, double *ratios) {
     size_t count = 0;
     for (size_t b = 0; b < pairs; b++)
-        for (size_t h = b - b % WINDOW; h < MIN(b - b % WINDOW + WINDOW, pairs); h++)
+        for (size_t h = b - b % PAIR_WINDOW; h < MIN(b - b % PAIR_WINDOW + PAIR_WINDOW, pairs); h++)
             ratios[count++] = log(base[b] / head[h]);
     return count;
 }
@@ -73,7 +67,7 @@ static double quickest(const double *times, size_t count) {
 Readings pairs_read(const Pairs *pairs, Part part) {
     g_autofree double *base = g_new(double, pairs->count);
     g_autofree double *head = g_new(double, pairs->count);
-    g_autofree double *ratios = g_new(double, WINDOW * pairs->count);
+    g_autofree double *ratios = g_new(double, PAIR_WINDOW * pairs->count);
     size_t count = 0;
     for (size_t i = 0; i < pairs->count; i++) {
         if (!part_includes(part, i, pairs->block) || isnan(pairs->base_ns[i]) || isnan(pairs->head_ns[i]))

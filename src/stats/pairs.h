@@ -1,7 +1,7 @@
 /* From one round's pairs to that round's readings of the log ratio, base over head. */
 #pragma once
 
-#include <glib.h>
+#include "stats/policy.h"
 
 typedef struct {
     double value;    /* NAN where the round has none */
@@ -15,10 +15,6 @@ typedef struct {
     double step_ns; /* of the timer */
     guint64 seed;
 } Pairs;
-
-/* A launch that is preempted can take any time, so a mean caps its samples. The low cap shows frequent slow
- * launches soonest; the high one shows rare and very slow ones. */
-typedef enum { CAP_LOW, CAP_HIGH, CAP_COUNT } Cap;
 
 typedef struct {
     Reading typical;            /* the median */

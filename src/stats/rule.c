@@ -1,198 +1,267 @@
+/* The rule has three steps, and this file has them in order.
+ *
+ * 1. Estimate the log ratio, base over head, of the typical launch and of the mean times. Where one side is
+ *    seen to disturb the other, only the settled samples of long blocks count.
+ * 2. Classify. The first clause of READINGS that holds gives a verdict. Then each clause of OVERRULINGS may
+ *    replace it, in turn. The row keeps the name of the clause that spoke last.
+ * 3. Advise the scheduler on the next visit.
+ *
+ * The constants and their reasons are in policy.h. */
 #include "stats/rule.h"
 
-#include <math.h>
-
-/* The table's chance of a false alarm is 0.01. A row is tested again after each round, so each test gets
- * these levels divided by the rounds so far as well as by the rows. */
-static const double TYPICAL_ALPHA = 0.005;
-static const double AVERAGE_ALPHA = 0.005 / CAP_COUNT;
-/* A change in the means is looked for until one of this size is unlikely. */
-static const double NOTABLE_AVERAGE = 0.09;
-static const double RULED_OUT_ERRORS = 2.5;
-static const double LEANING_SHARE = 0.4;
-enum { LEAST_LEANING_ROWS = 4 };
-/* Spare time goes to an interval whose half is wider than this part of the threshold. */
-static const double WIDE_MARGIN = 1.0 / 3;
-/* Long blocks confirm a change in this many rounds, or in one where they read a large one. */
-enum { CONFIRMING_ROUNDS = 3 };
-static const double LARGE_CHANGE = 0.3;
-/* No placement or carry-over makes a factor of 4. It takes 6 pairs to rule out preemption, and fewer for a
- * larger one. */
-static const double GLARING_FACTOR = 4;
-enum { GLARING_PAIRS = 6, LEAST_GLARING_PAIRS = 2 };
-/* A first round that reads this many thresholds is followed by long blocks at once. */
-static const double PLAIN_THRESHOLDS = 5;
+typedef struct {
+    const Rule *rule;
+    const Observations *seen;
+    double threshold, average_threshold, notable; /* log ratios */
+    guint table_rows;
+    View all, settled;
+    Estimate shift; /* of the ratio, from the start of a block to its end */
+    gboolean has_settled, is_carried_over;
+    /* From the view that counts: */
+    Estimate typical, average;
+    Cap cap;
+    guint pairs;
+    gboolean means_agree; /* with a typical launch that looks changed */
+    /* What the clauses have made of it so far: */
+    Decision decision;
+    Clause reading;
+    gboolean is_unconfirmed;
+} Judging;
 
 static gboolean stands_out(Estimate estimate, double size, double alpha) {
     return fabs(estimate.value) > size && estimate_exceeds(estimate, 0, alpha);
 }
 
-static gboolean has_changed(Estimate estimate, double threshold, double alpha) {
-    return fabs(estimate.value) > threshold &&
-           estimate_exceeds(estimate, threshold / 2, alpha / estimate.rounds);
+static Estimate less(Estimate estimate, double value) {
+    estimate.value -= value;
+    return estimate;
 }
 
-static gboolean confirms(Estimate settled, Estimate all, double threshold) {
-    gboolean is_large = fabs(settled.value) > fmax(LARGE_CHANGE, threshold);
-    return settled.value * all.value > 0 &&
-           (is_large || (settled.rounds >= CONFIRMING_ROUNDS && stands_out(settled, threshold / 2, 0.1)));
-}
+/* ---- Estimate ---- */
 
-static Verdict direction_of(Estimate estimate) {
-    return estimate.value > 0 ? VERDICT_FASTER : VERDICT_SLOWER;
-}
-
-static Decision decided(Estimate estimate, gboolean by_average) {
-    return (Decision){.verdict = direction_of(estimate), .estimate = estimate, .by_average = by_average};
-}
-
-static Decision undecided(Estimate estimate, Need need, gboolean long_blocks) {
-    return (Decision){
-        .verdict = VERDICT_UNSURE, .estimate = estimate, .need = need, .long_blocks = long_blocks};
+/* Carry-over shows as a ratio that moves from a block's start to its end, or with the block's length. */
+static gboolean shows_carry_over(const Judging *row) {
+    Estimate gap = less(row->settled.typical, row->all.typical.value);
+    gap.error = hypot(gap.error, row->all.typical.error);
+    double size = CARRY_OVER_SHARE * row->threshold;
+    return stands_out(row->shift, size, SUSPICION_ALPHA) || stands_out(gap, size, SUSPICION_ALPHA);
 }
 
 /* The high cap counts only where it clearly shows more, since every preemption disturbs it. */
 static Cap telling_cap(const View *view, double notable) {
-    Estimate more = view->averages[CAP_HIGH];
-    more.value -= view->averages[CAP_LOW].value;
-    return stands_out(more, notable, 0.01) && stands_out(view->averages[CAP_HIGH], notable, 0.01) ? CAP_HIGH
-                                                                                                  : CAP_LOW;
+    Estimate high = view->averages[CAP_HIGH];
+    gboolean shows_more = stands_out(less(high, view->averages[CAP_LOW].value), notable, SUSPICION_ALPHA);
+    return shows_more && stands_out(high, notable, SUSPICION_ALPHA) ? CAP_HIGH : CAP_LOW;
 }
 
-/* A row as judge() sees it. */
-typedef struct {
-    Estimate typical, average;
-    double threshold, average_threshold, notable;
-    Cap cap; /* of the average */
-    guint pairs, table_rows;
-} Standing;
+static Judging estimate(const Rule *rule, const Observations *seen) {
+    Judging row = {rule,
+                   seen,
+                   .threshold = log1p(rule->threshold_pct / 100),
+                   .table_rows = MAX(rule->table_rows, 1),
+                   .all = evidence_view(seen->rounds, seen->count, FALSE),
+                   .settled = evidence_view(seen->rounds, seen->count, TRUE),
+                   .shift = evidence_shift(seen->rounds, seen->count)};
+    double base_ns = seen->count ? seen->rounds[seen->count - 1].base_ns : NAN;
+    row.average_threshold = fmax(row.threshold, log1p(LEAST_CHANGE_NS / base_ns));
+    row.notable = fmax(row.average_threshold, NOTABLE_AVERAGE);
+    row.has_settled = row.settled.typical.rounds >= CONFIRMING_ROUNDS;
+    row.is_carried_over = rule->settled_only || (row.has_settled && shows_carry_over(&row));
 
-/* What it takes to rule out a notable change to some launches only, where the means are `excess` from what is
+    const View *view = row.is_carried_over ? &row.settled : &row.all;
+    row.cap = telling_cap(view, row.notable);
+    row.typical = view->typical;
+    row.average = view->averages[row.cap];
+    row.pairs = view->pairs;
+    row.means_agree =
+        stands_out(row.typical, row.threshold, HINT_ALPHA) && row.typical.value * row.average.value > 0;
+    return row;
+}
+
+/* ---- Classify ---- */
+
+static gboolean has_changed(const Judging *row, Estimate estimate, double threshold, double table_alpha) {
+    return fabs(estimate.value) > threshold &&
+           estimate_exceeds(estimate, threshold / 2, table_alpha / row->table_rows / estimate.rounds);
+}
+
+/* Whether the means are so far from `expected` that no verdict should rest on the typical launch yet. */
+static gboolean means_lean_from(const Judging *row, double expected) {
+    return stands_out(less(row->average, expected),
+                      fmax(row->average_threshold, LEANING_SHARE * row->notable),
+                      1.0 / MAX(row->table_rows, LEAST_LEANING_ROWS));
+}
+
+static gboolean reads_change(const Judging *row) {
+    return row->reading == CLAUSE_CHANGED || row->reading == CLAUSE_MEANS_CHANGED;
+}
+
+static gboolean looks_changed(const Judging *row) {
+    return reads_change(row) || stands_out(row->typical, row->threshold, HINT_ALPHA) ||
+           (row->seen->count == 1 && fabs(row->typical.value) > PLAIN_THRESHOLDS * row->threshold);
+}
+
+/* A change in short blocks may be carry-over, so long ones have to show it too. */
+static gboolean is_confirmed(const Judging *row) {
+    Estimate settled =
+        row->reading == CLAUSE_MEANS_CHANGED ? row->settled.averages[row->cap] : row->settled.typical;
+    return settled.value * row->decision.estimate.value > 0 &&
+           (fabs(settled.value) > fmax(LARGE_CHANGE, row->threshold) ||
+            (settled.rounds >= CONFIRMING_ROUNDS && stands_out(settled, row->threshold / 2, HINT_ALPHA)));
+}
+
+/* Whether every round has the sides so far apart that the spread between rounds need not be known. */
+static gboolean is_glaring(const Judging *row) {
+    double gap = INFINITY;
+    for (size_t i = 0; i < row->seen->count; i++)
+        gap = fmin(gap, copysign(1, row->all.typical.value) * row->seen->rounds[i].all.gap);
+    return row->all.pairs >= LEAST_GLARING_PAIRS && gap > log(GLARING_FACTOR) + row->threshold &&
+           gap * row->all.pairs > log(GLARING_FACTOR) * GLARING_PAIRS;
+}
+
+static gboolean holds(const Judging *row, Clause clause) {
+    Verdict so_far = row->decision.verdict;
+    gboolean has_ratio = row->reading != CLAUSE_OBSTACLE && row->reading != CLAUSE_NO_BASE;
+    switch (clause) {
+    case CLAUSE_OBSTACLE:
+        return row->seen->obstacle != VERDICT_NONE;
+    case CLAUSE_NO_BASE:
+        return !row->rule->has_base;
+    case CLAUSE_FEW_LONG_BLOCKS:
+        return row->is_carried_over && !row->has_settled;
+    case CLAUSE_MEANS_CHANGED:
+        return !row->means_agree && has_changed(row, row->average, row->average_threshold, AVERAGE_ALPHA);
+    case CLAUSE_MEANS_SUSPECT:
+        return !row->means_agree && stands_out(row->average, row->average_threshold, SUSPICION_ALPHA);
+    case CLAUSE_MEANS_DISAGREE: /* a small gain may hide a loss in some launches */
+        return holds(row, CLAUSE_CHANGED) && row->typical.value * row->average.value <= 0 &&
+               means_lean_from(row, row->typical.value);
+    case CLAUSE_CHANGED:
+        return has_changed(row, row->typical, row->threshold, TYPICAL_ALPHA);
+    case CLAUSE_MEANS_LEAN:
+        return !row->means_agree && means_lean_from(row, 0);
+    case CLAUSE_WITHIN_THRESHOLD:
+        return fabs(row->typical.value) + estimate_margin(row->typical, INTERVAL_ALPHA) < row->threshold;
+    case CLAUSE_PROBABLY_CHANGED:
+        return stands_out(row->typical, row->threshold, SUSPICION_ALPHA);
+    case CLAUSE_UNCONFIRMED:
+        return has_ratio && !row->is_carried_over && looks_changed(row) && !is_confirmed(row);
+    case CLAUSE_GLARING:
+        return so_far == VERDICT_UNSURE && is_glaring(row);
+    case CLAUSE_COARSE_TIMER:
+        return has_ratio && row->seen->is_too_coarse;
+    case CLAUSE_TOO_SMALL:
+        return verdict_is_change(so_far) &&
+               row->seen->base_ns * fabs(expm1(-row->decision.estimate.value)) < LEAST_CHANGE_NS;
+    case CLAUSE_OTHER_WORK:
+        return has_ratio && row->seen->does_other_work;
+    case CLAUSE_NO_TIMESTAMPS:
+        return row->reading != CLAUSE_OBSTACLE && row->seen->lacks_timestamps;
+    default:
+        return TRUE;
+    }
+}
+
+/* VERDICT_SLOWER stands for a change in either direction. */
+static const struct Ruling {
+    Clause clause;
+    Verdict verdict;
+    Need need;
+} READINGS[] =
+    {
+        {CLAUSE_OBSTACLE, VERDICT_NONE, NEED_NOTHING},
+        {CLAUSE_NO_BASE, VERDICT_NONE, NEED_NOTHING},
+        {CLAUSE_FEW_LONG_BLOCKS, VERDICT_UNSURE, NEED_ROUNDS},
+        {CLAUSE_MEANS_CHANGED, VERDICT_SLOWER, NEED_NOTHING},
+        {CLAUSE_MEANS_SUSPECT, VERDICT_UNSURE, NEED_OVERTIME},
+        {CLAUSE_MEANS_DISAGREE, VERDICT_UNSURE, NEED_PAIRS},
+        {CLAUSE_CHANGED, VERDICT_SLOWER, NEED_NOTHING},
+        {CLAUSE_MEANS_LEAN, VERDICT_UNSURE, NEED_PAIRS},
+        {CLAUSE_WITHIN_THRESHOLD, VERDICT_SAME, NEED_NOTHING},
+        {CLAUSE_PROBABLY_CHANGED, VERDICT_UNSURE, NEED_OVERTIME},
+        {CLAUSE_WIDE_INTERVAL, VERDICT_UNSURE, NEED_ROUNDS},
+},
+  OVERRULINGS[] = {
+      {CLAUSE_UNCONFIRMED, VERDICT_UNSURE, NEED_ROUNDS},
+      {CLAUSE_GLARING, VERDICT_SLOWER, NEED_NOTHING},
+      {CLAUSE_COARSE_TIMER, VERDICT_UNSURE, NEED_NOTHING},
+      {CLAUSE_TOO_SMALL, VERDICT_UNSURE, NEED_NOTHING},
+      {CLAUSE_OTHER_WORK, VERDICT_UNSURE, NEED_NOTHING},
+      {CLAUSE_NO_TIMESTAMPS, VERDICT_UNSURE, NEED_NOTHING},
+};
+
+static void apply(Judging *row, const struct Ruling *ruling) {
+    Decision *decision = &row->decision;
+    Clause clause = decision->clause = ruling->clause;
+    if (clause == CLAUSE_MEANS_CHANGED)
+        decision->estimate = row->average;
+    if (clause == CLAUSE_UNCONFIRMED || (clause == CLAUSE_GLARING && isnan(decision->estimate.value)))
+        decision->estimate = row->all.typical;
+    row->is_unconfirmed |= clause == CLAUSE_UNCONFIRMED;
+    decision->advice.need = MAX(decision->advice.need, ruling->need);
+    decision->verdict = clause == CLAUSE_OBSTACLE ? row->seen->obstacle : ruling->verdict;
+    if (decision->verdict == VERDICT_SLOWER && decision->estimate.value > 0)
+        decision->verdict = VERDICT_FASTER;
+}
+
+static void classify(Judging *row) {
+    const struct Ruling *reading = READINGS;
+    while (!holds(row, reading->clause))
+        reading++;
+    row->reading = reading->clause;
+    row->decision.estimate = row->typical;
+    apply(row, reading);
+    for (size_t i = 0; i < G_N_ELEMENTS(OVERRULINGS); i++)
+        if (holds(row, OVERRULINGS[i].clause))
+            apply(row, &OVERRULINGS[i]);
+}
+
+/* ---- Advise ---- */
+
+/* What it takes to rule out a notable change to only some launches, where the means are `excess` from what is
  * expected. Such launches may have been missed altogether, so the variance that they would bring counts
  * beside the one seen. */
-static Need need_for_tail(const Standing *row, double excess) {
+static Need need_for_tail(const Judging *row, double excess) {
     double error = sqrt(row->average.error * row->average.error + row->notable / row->pairs);
     if (excess + RULED_OUT_ERRORS * error < row->notable || row->average.error >= row->notable)
         return NEED_NOTHING;
     return excess > row->average_threshold ? NEED_PAIRS : NEED_SPARE_TIME;
 }
 
-/* Whether the means are so far from `expected` that no verdict should rest on the typical launch yet. Chance
- * alone makes it so for about one row of a table. */
-static gboolean means_lean(const Standing *row, double expected) {
-    Estimate excess = row->average;
-    excess.value -= expected;
-    return stands_out(excess, fmax(row->average_threshold, LEANING_SHARE * row->notable),
-                      1.0 / MAX(row->table_rows, LEAST_LEANING_ROWS));
+/* What a row with a verdict can still use. */
+static Need need_beyond_clauses(const Judging *row) {
+    gboolean is_wide = estimate_margin(row->typical, INTERVAL_ALPHA) > WIDE_MARGIN * row->threshold;
+    if (row->reading == CLAUSE_WITHIN_THRESHOLD)
+        return MAX(need_for_tail(row, fabs(row->average.value)), is_wide ? NEED_SPARE_TIME : NEED_NOTHING);
+    if (reads_change(row) && row->is_unconfirmed)
+        return NEED_OVERTIME;
+    gboolean is_small_gain =
+        row->reading == CLAUSE_CHANGED && row->typical.value > 0 && row->typical.value < row->notable;
+    return is_small_gain ? need_for_tail(row, row->typical.value - row->average.value) : NEED_NOTHING;
 }
 
-/* For a row whose typical launch has changed. A small gain may hide a loss in some launches. */
-static Decision judge_change(const Standing *row) {
-    Estimate typical = row->typical;
-    if (typical.value * row->average.value <= 0 && means_lean(row, typical.value))
-        return undecided(typical, NEED_PAIRS, FALSE);
-    Decision decision = decided(typical, FALSE);
-    if (decision.verdict == VERDICT_FASTER && typical.value < row->notable)
-        decision.need = need_for_tail(row, typical.value - row->average.value);
-    return decision;
+static Advice advise(const Judging *row) {
+    Advice advice = {.need = MAX(row->decision.advice.need, need_beyond_clauses(row)), .long_blocks = TRUE};
+    if (row->is_unconfirmed || row->reading == CLAUSE_FEW_LONG_BLOCKS)
+        return advice;
+    advice.many_pairs = advice.need != NEED_NOTHING &&
+                        need_for_tail(row, fabs(row->average.value - row->typical.value)) != NEED_NOTHING;
+    advice.short_visit = row->typical.error > 2 * row->typical.pairs_error;
+    if (row->is_carried_over)
+        return advice;
+    gboolean hints_at_carry_over = !row->has_settled && row->shift.rounds > CONFIRMING_ROUNDS &&
+                                   stands_out(row->shift, CARRY_OVER_SHARE * row->threshold, HINT_ALPHA);
+    advice.need = MAX(advice.need, hints_at_carry_over ? NEED_ROUNDS : NEED_NOTHING);
+    advice.long_blocks = hints_at_carry_over || (!row->has_settled && looks_changed(row));
+    return advice;
 }
 
-static Decision judge_row(const Standing *row) {
-    Estimate typical = row->typical;
-    Estimate average = row->average;
-    double threshold = row->threshold;
-    gboolean agree = stands_out(typical, threshold, 0.1) && typical.value * average.value > 0;
-    if (!agree && has_changed(average, row->average_threshold, AVERAGE_ALPHA / row->table_rows))
-        return decided(average, TRUE);
-    if (!agree && stands_out(average, row->average_threshold, 0.01))
-        return undecided(typical, NEED_OVERTIME, FALSE);
-    if (has_changed(typical, threshold, TYPICAL_ALPHA / row->table_rows))
-        return judge_change(row);
-    if (!agree && means_lean(row, 0))
-        return undecided(typical, NEED_PAIRS, FALSE);
-    double margin = estimate_margin(typical, 0.05);
-    if (!(fabs(typical.value) + margin < threshold))
-        return undecided(typical, stands_out(typical, threshold, 0.01) ? NEED_OVERTIME : NEED_ROUNDS, FALSE);
-    Need for_margin = margin > WIDE_MARGIN * threshold ? NEED_SPARE_TIME : NEED_NOTHING;
-    return (Decision){.verdict = VERDICT_SAME,
-                      .estimate = typical,
-                      .need = MAX(need_for_tail(row, fabs(average.value)), for_margin)};
-}
-
-static Standing standing_of(const View *view, const Rule *rule) {
-    Standing row = {.typical = view->typical,
-                    .threshold = log1p(rule->threshold_pct / 100),
-                    .pairs = view->pairs,
-                    .table_rows = MAX(rule->table_rows, 1)};
-    row.average_threshold = fmax(row.threshold, rule->least_average);
-    row.notable = fmax(row.average_threshold, NOTABLE_AVERAGE);
-    row.cap = telling_cap(view, row.notable);
-    row.average = view->averages[row.cap];
-    return row;
-}
-
-static Decision judge(Standing row) {
-    Decision decision = judge_row(&row);
-    decision.many_pairs = decision.need != NEED_NOTHING &&
-                          need_for_tail(&row, fabs(row.average.value - row.typical.value)) != NEED_NOTHING;
-    decision.short_visit = row.typical.error > 2 * row.typical.pairs_error;
-    return decision;
-}
-
-static Decision decide_by_rounds(const Rule *rule, const Evidence *rounds, size_t count) {
-    double threshold = log1p(rule->threshold_pct / 100);
-    View all = evidence_view(rounds, count, FALSE);
-    View settled = evidence_view(rounds, count, TRUE);
-    gboolean has_settled = settled.typical.rounds >= CONFIRMING_ROUNDS;
-    /* Carry-over shows as a ratio that moves from a block's start to its end, or with the block's length. */
-    Estimate shift = evidence_shift(rounds, count);
-    Estimate gap = settled.typical;
-    gap.value -= all.typical.value;
-    gap.error = hypot(gap.error, all.typical.error);
-    if (rule->settled_only ||
-        (has_settled && (stands_out(shift, threshold / 4, 0.01) || stands_out(gap, threshold / 4, 0.01)))) {
-        Decision decision =
-            has_settled ? judge(standing_of(&settled, rule)) : undecided(settled.typical, NEED_ROUNDS, TRUE);
-        decision.long_blocks = TRUE;
-        return decision;
-    }
-    Standing row = standing_of(&all, rule);
-    Decision decision = judge(row);
-    gboolean is_change = decision.verdict == VERDICT_FASTER || decision.verdict == VERDICT_SLOWER;
-    gboolean looks_changed = stands_out(all.typical, threshold, 0.1) ||
-                             (count == 1 && fabs(all.typical.value) > PLAIN_THRESHOLDS * threshold);
-    if ((is_change || looks_changed) &&
-        !confirms(decision.by_average ? settled.averages[row.cap] : settled.typical, decision.estimate,
-                  threshold))
-        return undecided(all.typical, is_change ? NEED_OVERTIME : MAX(decision.need, NEED_ROUNDS), TRUE);
-    decision.long_blocks = !has_settled && (is_change || looks_changed);
-    if (!has_settled && shift.rounds > CONFIRMING_ROUNDS && stands_out(shift, threshold / 4, 0.1)) {
-        decision.need = MAX(decision.need, NEED_ROUNDS);
-        decision.long_blocks = TRUE;
-    }
-    return decision;
-}
-
-/* Whether every round has the sides so far apart that the spread between rounds need not be known. */
-static gboolean is_glaring(const Evidence *rounds, size_t count, double direction, double threshold) {
-    double gap = INFINITY;
-    guint pairs = 0;
-    for (size_t i = 0; i < count; i++) {
-        gap = fmin(gap, copysign(1, direction) * rounds[i].all.gap);
-        pairs += rounds[i].all.pairs;
-    }
-    return pairs >= LEAST_GLARING_PAIRS && gap > log(GLARING_FACTOR) + threshold &&
-           gap * pairs > log(GLARING_FACTOR) * GLARING_PAIRS;
-}
-
-Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count) {
-    Decision decision = decide_by_rounds(rule, rounds, count);
-    if (decision.verdict != VERDICT_UNSURE)
-        return decision;
-    Estimate typical = evidence_view(rounds, count, FALSE).typical;
-    if (is_glaring(rounds, count, typical.value, log1p(rule->threshold_pct / 100))) {
-        decision.verdict = direction_of(typical);
-        decision.estimate = isnan(decision.estimate.value) ? typical : decision.estimate;
-    }
-    return decision;
+Decision rule_decide(const Rule *rule, const Observations *seen) {
+    Judging row = estimate(rule, seen);
+    classify(&row);
+    row.decision.advice = advise(&row);
+    /* More rounds would only repeat that the timer cannot tell. */
+    if (isnan(row.decision.estimate.value) || seen->is_too_coarse)
+        row.decision.advice.need = NEED_NOTHING;
+    return row.decision;
 }

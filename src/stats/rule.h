@@ -1,34 +1,49 @@
-/* From a row's rounds to its verdict, and to what it needs next. docs/method.md gives the reasons. */
+/* From what is known of a row to its verdict, and to what it needs next. */
 #pragma once
 
-#include "model/verdict.h"
+#include "model/run.h"
 #include "stats/evidence.h"
 
+/* How the rows of a table are judged. */
 typedef struct {
     double threshold_pct;
-    guint table_rows;      /* they share one chance in a hundred of a false alarm */
-    double least_average;  /* a log ratio of the means below this is the work of placement */
+    guint table_rows; /* they share one chance in a hundred of a false alarm */
+    gboolean has_base;
     gboolean settled_only; /* the sides are known to disturb each other */
 } Rule;
 
+/* All that the rule is told of one row under one metric. */
+typedef struct {
+    const Evidence *rounds;
+    size_t count;
+    Verdict obstacle;          /* why it can have no ratio: added, removed, failed or skipped; else none */
+    gboolean does_other_work;  /* on the head */
+    gboolean is_too_coarse;    /* most rounds took only a few steps of the timer */
+    gboolean lacks_timestamps; /* all samples of a side were dropped */
+    double base_ns;            /* the median over all rounds; NAN while they go on */
+} Observations;
+
 typedef enum {
     NEED_NOTHING,
-    NEED_SPARE_TIME, /* the verdict stands, though its interval is wide or some launches only may have changed
-                      */
+    NEED_SPARE_TIME, /* the verdict stands, but its interval is wide or some launches may have changed */
     NEED_ROUNDS,
     NEED_PAIRS,    /* the means lean one way, and it takes many pairs to tell whether some launches changed */
     NEED_OVERTIME, /* it has probably changed, which is worth going over the default budget to be sure of */
 } Need;
 
+/* What suits the next visit. */
 typedef struct {
-    Verdict verdict;     /* faster, slower, same or unsure */
-    Estimate estimate;   /* the one that the verdict rests on */
-    gboolean by_average; /* only the mean times changed */
     Need need;
-    /* What suits the next round: */
     gboolean long_blocks;
-    gboolean many_pairs;  /* to see whether some launches only have changed */
+    gboolean many_pairs;  /* to see whether only some launches have changed */
     gboolean short_visit; /* processes differ far more than pairs do, so only more of them help */
+} Advice;
+
+typedef struct {
+    Verdict verdict;
+    Clause clause;
+    Estimate estimate; /* the one that the verdict rests on */
+    Advice advice;
 } Decision;
 
-Decision rule_decide(const Rule *rule, const Evidence *rounds, size_t count);
+Decision rule_decide(const Rule *rule, const Observations *seen);

@@ -1,12 +1,7 @@
 /* Order statistics and means of a list of numbers. */
 #pragma once
 
-#include <stddef.h>
-
-/* A median and an interquartile range; both NAN where there were no samples. */
-typedef struct {
-    double median_ns, iqr_ns;
-} Spread;
+#include "model/run.h"
 
 /* Sorts in place with every NAN left out, and returns how many numbers remain. */
 size_t sort_numbers(double *values, size_t count);

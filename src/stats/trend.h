@@ -1,7 +1,7 @@
 /* From a row's links to its trend: an index at each commit, and what happened on the way. Pure functions. */
 #pragma once
 
-#include "store/history.h"
+#include "model/history.h"
 
 /* A time relative to the first point's, and its 95% interval. All is NAN where the row was not timed. */
 typedef struct {

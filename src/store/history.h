@@ -1,57 +1,8 @@
-/* What `track` stores: a line of commits, and for each row and device how its time moved at each of them. */
+/* Loads and stores what `track` found. */
 #pragma once
 
-#include "git/log.h"
+#include "model/history.h"
 #include "store/store.h"
-
-typedef enum {
-    LINK_UNCHANGED, /* the row runs what it ran at the base, and was not measured */
-    LINK_PAIRED,
-    LINK_START,    /* timed, with nothing to compare with */
-    LINK_WORKLOAD, /* timed, on other work than at the base */
-    LINK_UNTIMED,  /* the verdict says why: failed, skipped or removed */
-    LINK_ANCHOR,   /* paired with an old commit, beside the commit's own link */
-} LinkKind;
-extern const char *const LINK_KIND_NAMES[];
-
-typedef struct {
-    Verdict verdict;
-    double median_ns;      /* at the commit */
-    double growth, margin; /* log(its time / the base's), and half the 95% interval of that; else NAN */
-} Figures;
-
-/* All three may be NULL. */
-typedef struct {
-    char *host, *runtime, *driver;
-} Machine;
-
-enum { NO_BASE = -1 };
-
-/* A row at one commit, under one metric. */
-typedef struct {
-    int position, base; /* on the line */
-    LinkKind kind;
-    Figures figures;
-    const char *note;       /* may be NULL */
-    const Machine *machine; /* equal ones have one address */
-    gint64 run_id;          /* 0 where no run is stored for it */
-} Link;
-
-typedef struct {
-    char *name, *device;
-    Metric metric;
-    GArray *links, *anchors; /* Link, oldest first */
-} Trail;
-
-/* It owns all that it points to. */
-typedef struct {
-    GPtrArray *commits; /* Commit: the line that was followed last, oldest first */
-    GPtrArray *trails;  /* Trail: those with a link on the line */
-    /* The oldest and the newest position with a link of any row and device; else NO_BASE. */
-    int first_tracked, last_tracked;
-    GHashTable *machines;
-    GStringChunk *notes;
-} History;
 
 typedef struct {
     /* Picks the trails to load, by name and by the device's lasting name. NULL takes all. */

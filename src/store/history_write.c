@@ -3,8 +3,6 @@
 #include "store/connection.h"
 #include "support/error.h"
 
-const char *const LINK_KIND_NAMES[] = {"unchanged", "paired", "start", "workload", "untimed", "anchor", NULL};
-
 static const char ADD_COMMIT[] = "INSERT INTO commits (hash, date, subject, parent_id)"
                                  " VALUES (?1, ?2, ?3, (SELECT id FROM commits WHERE hash = ?4))"
                                  " ON CONFLICT (hash) DO UPDATE SET parent_id = excluded.parent_id"

@@ -31,10 +31,9 @@ static void insert_check(Connection *connection, Place place, const Check *check
     record_insert(connection, &CHECKS_TABLE, &place, check);
     for (place.position = 0; place.position < check->faults->len; place.position++)
         record_insert(connection, &FAULTS_TABLE, &place, check->faults->pdata[place.position]);
-    for (place.position = 0; place.position < check->not_run->len; place.position++) {
-        const char *detector = check->not_run->pdata[place.position];
-        record_insert(connection, &NOT_RUN_TABLE, &place, &detector);
-    }
+    for (place.position = 0; place.position < check->not_run->len; place.position++)
+        record_insert(connection, &NOT_RUN_TABLE, &place,
+                      (const void *)&check->not_run->pdata[place.position]);
 }
 
 gint64 tables_append_run(Connection *connection, const Run *run) {

@@ -1,5 +1,6 @@
 #include "store/record.h"
 
+#include "report/wording.h"
 #include "store/samples.h"
 #include "support/error.h"
 #include "support/names.h"
@@ -16,10 +17,22 @@ static void append_columns(GString *sql, const Field *fields, int count, const c
         g_string_append(g_string_append(sql, i > 0 ? separator : ""), fields[i].column);
 }
 
-static void append_all_columns(GString *sql, const Table *table) {
+static void append_all_columns(GString *sql, const SqlTable *table) {
     append_columns(sql, table->key, count_fields(table->key), ", ");
     g_string_append(sql, ", ");
     append_columns(sql, table->fields, count_fields(table->fields), ", ");
+}
+
+static char *encode_reasons(const Reason *list) {
+    g_autoptr(json_t) json = list ? reasons_to_json(list) : NULL;
+    return json ? json_dumps(json, JSON_COMPACT) : NULL;
+}
+
+static gboolean decode_reasons(const char *text, Reason **list) {
+    g_autoptr(json_t) json = text ? json_loads(text, 0, NULL) : NULL;
+    reasons_free(*list);
+    *list = reasons_from_json(json, NULL);
+    return !text || *list;
 }
 
 static int bind_field(sqlite3_stmt *statement, int parameter, const Field *field, const void *record) {
@@ -35,6 +48,10 @@ static int bind_field(sqlite3_stmt *statement, int parameter, const Field *field
         return sqlite3_bind_text(statement, parameter, *(char *const *)value, -1, NULL);
     case FIELD_NAME:
         return sqlite3_bind_text(statement, parameter, field->names[*(const guint *)value], -1, NULL);
+    case FIELD_REASONS:
+        return sqlite3_bind_text(statement, parameter, encode_reasons(*(Reason *const *)value), -1, free);
+    case FIELD_WORDS:
+        return sqlite3_bind_text(statement, parameter, reasons_describe(*(Reason *const *)value), -1, g_free);
     case FIELD_SAMPLES:
         return sqlite3_bind_text(statement, parameter, samples_encode(*(GArray *const *)value), -1, g_free);
     }
@@ -46,7 +63,7 @@ static void bind_fields(const Cursor *cursor, int first, const Field *fields, in
         connection_check(cursor->connection, bind_field(cursor->statement, first + i, &fields[i], record));
 }
 
-void record_insert(Connection *connection, const Table *table, const void *place, const void *record) {
+void record_insert(Connection *connection, const SqlTable *table, const void *place, const void *record) {
     int key_count = count_fields(table->key);
     int field_count = count_fields(table->fields);
     g_autoptr(GString) sql = g_string_new("INSERT INTO ");
@@ -62,7 +79,7 @@ void record_insert(Connection *connection, const Table *table, const void *place
     connection_step(connection, cursor.statement);
 }
 
-Cursor record_select(Connection *connection, const Table *table, const void *place) {
+Cursor record_select(Connection *connection, const SqlTable *table, const void *place) {
     g_autoptr(GString) sql = g_string_new("SELECT ");
     append_all_columns(sql, table);
     g_string_append_printf(sql, " FROM %s WHERE ", table->name);
@@ -97,6 +114,10 @@ static gboolean read_field(sqlite3_stmt *statement, int column, const Field *fie
         *(guint *)value = (guint)MAX(position, 0);
         return position >= 0;
     }
+    case FIELD_REASONS:
+        return decode_reasons(column_text(statement, column), value);
+    case FIELD_WORDS:
+        return TRUE;
     case FIELD_SAMPLES:
         return !is_null && samples_decode(column_text(statement, column), *(GArray **)value);
     }

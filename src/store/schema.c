@@ -9,7 +9,7 @@
 #include "support/error.h"
 
 #define APPLICATION_ID 0x636c6761 /* "clga" */
-#define SCHEMA_VERSION 1
+#define SCHEMA_VERSION 2
 
 #define RESULT_COLUMNS                                                                                       \
     "  base_median_ns REAL, base_iqr_ns REAL, head_median_ns REAL, head_iqr_ns REAL,\n"                      \
@@ -118,37 +118,57 @@ static const char TRIGGERS[] = "CREATE TRIGGER delete_run AFTER DELETE ON runs B
 
 /* CROSS JOIN fixes the order of the loops, so that a search by name uses the index, run by run. */
 static const char VIEWS[] =
-    "CREATE VIEW results AS SELECT\n"
+    "DROP VIEW IF EXISTS results; CREATE VIEW results AS SELECT\n"
     "  runs.id AS run_id, started_at, kind, name, r.metric,\n"
     "  base_median_ns, base_iqr_ns, head_median_ns, head_iqr_ns, ratio, low, high, verdict, note,\n"
     "  threshold_pct, nullif(head_bytes, 0) / head_median_ns AS head_gb_per_s,\n"
     "  base.label AS base_label, base.commit_hash AS base_commit,\n"
     "  head.label AS head_label, head.commit_hash AS head_commit, head.dirty AS head_dirty,\n"
-    "  head.device, head.driver, host\n"
+    "  head.device, head.driver, host, clause, reasons\n"
     "FROM runs CROSS JOIN run_rows ON run_rows.run_id = runs.id\n"
     "  CROSS JOIN row_results r USING (run_id, row_no)\n"
     "  LEFT JOIN sides base ON base.run_id = runs.id AND base.side = 'base'\n"
     "  LEFT JOIN sides head ON head.run_id = runs.id AND head.side = 'head';\n"
 
-    "CREATE VIEW phases AS SELECT\n"
+    "DROP VIEW IF EXISTS phases; CREATE VIEW phases AS SELECT\n"
     "  run_id, name, phase, base_median_ns, base_iqr_ns, head_median_ns, head_iqr_ns,\n"
-    "  ratio, low, high, verdict, note\n"
+    "  ratio, low, high, verdict, note, clause, reasons\n"
     "FROM run_rows JOIN row_phases USING (run_id, row_no);\n"
 
-    "CREATE VIEW rounds AS SELECT\n"
+    "DROP VIEW IF EXISTS rounds; CREATE VIEW rounds AS SELECT\n"
     "  run_id, name, round, block, pairs, base_device_ns, head_device_ns, device_log_ratio,\n"
     "  base_wall_ns, head_wall_ns, wall_log_ratio\n"
     "FROM run_rows JOIN row_rounds USING (run_id, row_no);\n"
 
-    "CREATE VIEW samples AS SELECT\n"
+    "DROP VIEW IF EXISTS samples; CREATE VIEW samples AS SELECT\n"
     "  run_id, name, round, sample.key AS pair, side, metric, sample.value AS ns\n"
     "FROM run_rows JOIN row_rounds USING (run_id, row_no)\n"
     "  JOIN raw_samples USING (run_id, row_no, position), json_each(samples_ns) AS sample;\n"
 
-    "CREATE VIEW faults AS SELECT\n"
+    "DROP VIEW IF EXISTS faults; CREATE VIEW faults AS SELECT\n"
     "  run_id, name, side, status, kind, standing, buffer,\n"
-    "  CASE WHEN has_index THEN first_index END AS first_index, nullif(count, 0) AS count, message, repeat\n"
+    "  CASE WHEN has_index THEN first_index END AS first_index, nullif(count, 0) AS count, message, repeat,\n"
+    "  check_faults.reasons\n"
     "FROM checks JOIN check_faults USING (run_id, check_no);\n";
+
+/* A reason that version 1 stored in words keeps them, and gets the kind that code once told from them. */
+#define REASONS(words, kind)                                                                                 \
+    "iif(" words " IS NULL, NULL, json_array(json_object('kind', " kind ", 'text', " words ")))"
+#define NOTES REASONS("note", "iif(instr(note, 'workload changed'), 'workload-changed', 'text')")
+#define SHOWN_BY                                                                                             \
+    "CASE WHEN kind = 'wrong-value' AND instr(message, ', the base has ') THEN 'unlike-base'"                \
+    " WHEN instr(message, 'while being timed') THEN 'error-while-timed' ELSE 'text' END"
+
+/* TABLES are those of version 1. Version 2 adds these columns, with these values for the lines that exist. */
+static const struct {
+    const char *table, *columns[3], *values[3];
+} ADDED[] = {
+    {"row_results", {"clause", "reasons"}, {"'unknown'", NOTES}},
+    {"row_phases", {"clause", "reasons"}, {"'unknown'", NOTES}},
+    {"checks", {"reasons"}, {REASONS("reason", "'text'")}},
+    {"check_faults", {"reasons"}, {REASONS("message", SHOWN_BY)}},
+    {"check_not_run", {"reasons"}, {REASONS("detector", "'text'")}},
+};
 
 static gboolean check_identity(const char *path, gint64 application_id, gint64 version, GError **error) {
     if (application_id != APPLICATION_ID || version < 1)
@@ -195,12 +215,50 @@ gboolean schema_is_present(Connection *connection) {
            check_identity(connection->path, application_id, version, &connection->failure);
 }
 
-void schema_create(Connection *connection) {
+static void add_columns(Connection *connection, gboolean in_place) {
+    g_autoptr(GString) sql = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(ADDED); i++) {
+        const char *table = ADDED[i].table;
+        if (!in_place)
+            g_string_append_printf(sql, "CREATE TEMP VIEW %s AS SELECT *", table);
+        for (size_t c = 0; ADDED[i].columns[c]; c++) {
+            const char *column = ADDED[i].columns[c];
+            if (in_place)
+                g_string_append_printf(sql, "ALTER TABLE %s ADD %s TEXT; UPDATE %s SET %s = %s;", table,
+                                       column, table, column, ADDED[i].values[c]);
+            else
+                g_string_append_printf(sql, ", %s AS %s", ADDED[i].values[c], column);
+        }
+        if (!in_place)
+            g_string_append_printf(sql, " FROM main.%s;", table);
+    }
+    connection_execute(connection, sql->str);
+}
+
+static gboolean is_old(Connection *connection) {
+    return schema_is_present(connection) &&
+           connection_integer(connection, "PRAGMA user_version") < SCHEMA_VERSION;
+}
+
+gboolean schema_prepare_for_writing(Connection *connection) {
+    gboolean is_new = !schema_is_present(connection);
+    gboolean changes = is_new || is_old(connection);
     schema_stamp(connection);
-    connection_execute(connection, TABLES);
-    connection_execute(connection, HISTORY);
-    connection_execute(connection, TRIGGERS);
-    connection_execute(connection, VIEWS);
+    if (is_new) {
+        connection_execute(connection, TABLES);
+        connection_execute(connection, HISTORY);
+        connection_execute(connection, TRIGGERS);
+    }
+    if (changes) {
+        add_columns(connection, TRUE);
+        connection_execute(connection, VIEWS);
+    }
+    return changes;
+}
+
+void schema_prepare_for_reading(Connection *connection) {
+    if (is_old(connection))
+        add_columns(connection, FALSE);
 }
 
 void schema_stamp(Connection *connection) {

@@ -1,10 +1,10 @@
 #include "store/tables.h"
 
-static void select_texts(Connection *connection, const Table *table, Place place, GPtrArray *texts) {
+static void select_pointers(Connection *connection, const SqlTable *table, Place place, GPtrArray *items) {
     for (Cursor cursor = record_select(connection, table, &place); record_next(&cursor, &place);) {
-        char *text = NULL;
-        record_read(&cursor, &text);
-        g_ptr_array_add(texts, text);
+        void *item = NULL;
+        record_read(&cursor, (void *)&item);
+        g_ptr_array_add(items, item);
     }
 }
 
@@ -13,7 +13,7 @@ static void select_sides(Connection *connection, Place place, Run *run) {
         Provenance *side = &run->sides[place.side];
         record_read(&cursor, side);
         GPtrArray *settings = g_ptr_array_new();
-        select_texts(connection, &ENVIRONMENT_TABLE, place, settings);
+        select_pointers(connection, &ENVIRONMENT_TABLE, place, settings);
         g_ptr_array_add(settings, NULL);
         g_strfreev(side->environment);
         side->environment = (char **)g_ptr_array_free(settings, FALSE);
@@ -48,7 +48,7 @@ static void select_rows(Connection *connection, Place place, gboolean with_sampl
 
 static void select_faults(Connection *connection, Place place, Check *check) {
     for (Cursor cursor = record_select(connection, &FAULTS_TABLE, &place); record_next(&cursor, &place);)
-        record_read(&cursor, check_add_fault(check, FAULT_CRASH, NULL, ""));
+        record_read(&cursor, check_add_fault(check, FAULT_CRASH, NULL, NULL));
 }
 
 static void select_checks(Connection *connection, Place place, Run *run) {
@@ -58,7 +58,7 @@ static void select_checks(Connection *connection, Place place, Run *run) {
         /* Adding a fault changes the status, so the stored status is read after the faults. */
         select_faults(connection, place, check);
         record_read(&cursor, check);
-        select_texts(connection, &NOT_RUN_TABLE, place, check->not_run);
+        select_pointers(connection, &NOT_RUN_TABLE, place, check->not_run);
     }
 }
 

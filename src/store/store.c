@@ -13,22 +13,19 @@ struct Store {
     Connection *connection;
 };
 
-/* Makes the tables where they are missing, and otherwise tries a write and takes it back: an unwritable
- * database should be refused before anything is measured. */
+/* Makes or migrates the tables where that is due, and otherwise tries a write and takes it back: an
+ * unwritable database should be refused before anything is measured. */
 static gboolean prepare_for_writing(Connection *connection, GError **error) {
     connection_execute(connection, "BEGIN IMMEDIATE");
-    if (schema_is_present(connection)) {
-        schema_stamp(connection);
-        return connection_end(connection, END_ROLLBACK, error);
-    }
-    schema_create(connection);
-    return connection_end(connection, END_COMMIT, error);
+    return connection_end(connection, schema_prepare_for_writing(connection) ? END_COMMIT : END_ROLLBACK,
+                          error);
 }
 
 static gboolean prepare_for_reading(Connection *connection, GError **error) {
-    connection_execute(connection, "PRAGMA query_only = ON; BEGIN");
-    schema_is_present(connection);
-    return connection_end(connection, END_ROLLBACK, error);
+    connection_execute(connection, "PRAGMA temp_store = MEMORY; BEGIN");
+    schema_prepare_for_reading(connection);
+    connection_execute(connection, "PRAGMA query_only = ON");
+    return connection_end(connection, END_COMMIT, error);
 }
 
 static gboolean make_folder_for(const char *path, GError **error) {
@@ -74,8 +71,7 @@ gboolean store_save(Store *store, Run *run, GError **error) {
     if (!run->key)
         run->key = new_key();
     connection_execute(connection, "BEGIN IMMEDIATE");
-    if (!schema_is_present(connection))
-        schema_create(connection);
+    schema_prepare_for_writing(connection);
     gint64 id = tables_append_run(connection, run);
     if (!connection_end(connection, END_COMMIT, error))
         return FALSE;

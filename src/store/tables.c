@@ -24,7 +24,9 @@
         RESULT_FIELD("ratio", FIELD_REAL, start, ratio), RESULT_FIELD("low", FIELD_REAL, start, low),        \
         RESULT_FIELD("high", FIELD_REAL, start, high),                                                       \
         {"verdict", FIELD_NAME, (start) + offsetof(Result, verdict), VERDICT_NAMES},                         \
-        RESULT_FIELD("note", FIELD_TEXT, start, note)
+        {"clause", FIELD_NAME, (start) + offsetof(Result, clause), CLAUSE_NAMES},                            \
+        RESULT_FIELD("note", FIELD_WORDS, start, notes),                                                     \
+        RESULT_FIELD("reasons", FIELD_REASONS, start, notes)
 
 static const Field RUN_FIELDS[] = {
     FIELD("key", FIELD_TEXT, Run, key),
@@ -41,7 +43,7 @@ static const Field RUN_FIELDS[] = {
     FIELD("elapsed_s", FIELD_REAL, Run, elapsed_s),
     {0},
 };
-const Table RUNS_TABLE = {"runs", FIELDS(FIELD("id", FIELD_INT64, Place, run_id)), 1, RUN_FIELDS};
+const SqlTable RUNS_TABLE = {"runs", FIELDS(FIELD("id", FIELD_INT64, Place, run_id)), 1, RUN_FIELDS};
 
 static const Field SIDE_FIELDS[] = {
     FIELD("label", FIELD_TEXT, Provenance, label),
@@ -54,9 +56,9 @@ static const Field SIDE_FIELDS[] = {
     FIELD("driver", FIELD_TEXT, Provenance, driver),
     {0},
 };
-const Table SIDES_TABLE = {"sides", FIELDS(RUN_ID, SIDE), 1, SIDE_FIELDS};
-const Table ENVIRONMENT_TABLE = {"side_environment", FIELDS(RUN_ID, SIDE, POSITION), 2,
-                                 FIELDS({"setting", FIELD_TEXT, 0, NULL})};
+const SqlTable SIDES_TABLE = {"sides", FIELDS(RUN_ID, SIDE), 1, SIDE_FIELDS};
+const SqlTable ENVIRONMENT_TABLE = {"side_environment", FIELDS(RUN_ID, SIDE, POSITION), 2,
+                                    FIELDS({"setting", FIELD_TEXT, 0, NULL})};
 
 static const Field ROW_FIELDS[] = {
     FIELD("name", FIELD_TEXT, Row, name),
@@ -71,9 +73,9 @@ static const Field ROW_FIELDS[] = {
     FIELD("head_launches", FIELD_REAL, Row, launches[SIDE_HEAD]),
     {0},
 };
-const Table ROWS_TABLE = {"run_rows", FIELDS(RUN_ID, ROW_NO), 1, ROW_FIELDS};
-const Table RESULTS_TABLE = {"row_results", FIELDS(RUN_ID, ROW_NO, METRIC), 2, FIELDS(RESULT_FIELDS(0))};
-const Table PHASES_TABLE = {
+const SqlTable ROWS_TABLE = {"run_rows", FIELDS(RUN_ID, ROW_NO), 1, ROW_FIELDS};
+const SqlTable RESULTS_TABLE = {"row_results", FIELDS(RUN_ID, ROW_NO, METRIC), 2, FIELDS(RESULT_FIELDS(0))};
+const SqlTable PHASES_TABLE = {
     "row_phases", FIELDS(RUN_ID, ROW_NO, POSITION), 2,
     FIELDS(FIELD("phase", FIELD_TEXT, Phase, name), RESULT_FIELDS(offsetof(Phase, result)))};
 
@@ -89,26 +91,33 @@ static const Field ROUND_FIELDS[] = {
     FIELD("wall_log_ratio", FIELD_REAL, Round, log_ratio[METRIC_WALL]),
     {0},
 };
-const Table ROUNDS_TABLE = {"row_rounds", FIELDS(RUN_ID, ROW_NO, POSITION), 2, ROUND_FIELDS};
-const Table SAMPLES_TABLE = {"raw_samples", FIELDS(RUN_ID, ROW_NO, POSITION, SIDE, METRIC), 3,
-                             FIELDS({"samples_ns", FIELD_SAMPLES, 0, NULL})};
+const SqlTable ROUNDS_TABLE = {"row_rounds", FIELDS(RUN_ID, ROW_NO, POSITION), 2, ROUND_FIELDS};
+const SqlTable SAMPLES_TABLE = {"raw_samples", FIELDS(RUN_ID, ROW_NO, POSITION, SIDE, METRIC), 3,
+                                FIELDS({"samples_ns", FIELD_SAMPLES, 0, NULL})};
 
 static const Field CHECK_FIELDS[] = {
     FIELD("name", FIELD_TEXT, Check, name),
     NAMED("side", SIDE_NAMES, Check, side),
     NAMED("status", CHECK_STATUS_NAMES, Check, status),
-    FIELD("reason", FIELD_TEXT, Check, reason),
+    FIELD("reason", FIELD_WORDS, Check, reason),
+    FIELD("reasons", FIELD_REASONS, Check, reason),
     FIELD("repeat", FIELD_TEXT, Check, repeat),
     {0},
 };
-const Table CHECKS_TABLE = {"checks", FIELDS(RUN_ID, CHECK_NO), 1, CHECK_FIELDS};
+const SqlTable CHECKS_TABLE = {"checks", FIELDS(RUN_ID, CHECK_NO), 1, CHECK_FIELDS};
 
 static const Field FAULT_FIELDS[] = {
-    NAMED("kind", FAULT_KIND_NAMES, Fault, kind),    NAMED("standing", FAULT_STANDING_NAMES, Fault, standing),
-    FIELD("buffer", FIELD_TEXT, Fault, buffer),      FIELD("has_index", FIELD_UINT, Fault, has_index),
-    FIELD("first_index", FIELD_INT64, Fault, index), FIELD("count", FIELD_INT64, Fault, count),
-    FIELD("message", FIELD_TEXT, Fault, message),    {0},
+    NAMED("kind", FAULT_KIND_NAMES, Fault, kind),
+    NAMED("standing", FAULT_STANDING_NAMES, Fault, standing),
+    FIELD("buffer", FIELD_TEXT, Fault, buffer),
+    FIELD("has_index", FIELD_UINT, Fault, has_index),
+    FIELD("first_index", FIELD_INT64, Fault, index),
+    FIELD("count", FIELD_INT64, Fault, count),
+    FIELD("message", FIELD_WORDS, Fault, reason),
+    FIELD("reasons", FIELD_REASONS, Fault, reason),
+    {0},
 };
-const Table FAULTS_TABLE = {"check_faults", FIELDS(RUN_ID, CHECK_NO, POSITION), 2, FAULT_FIELDS};
-const Table NOT_RUN_TABLE = {"check_not_run", FIELDS(RUN_ID, CHECK_NO, POSITION), 2,
-                             FIELDS({"detector", FIELD_TEXT, 0, NULL})};
+const SqlTable FAULTS_TABLE = {"check_faults", FIELDS(RUN_ID, CHECK_NO, POSITION), 2, FAULT_FIELDS};
+const SqlTable NOT_RUN_TABLE = {
+    "check_not_run", FIELDS(RUN_ID, CHECK_NO, POSITION), 2,
+    FIELDS({"detector", FIELD_WORDS, 0, NULL}, {"reasons", FIELD_REASONS, 0, NULL})};

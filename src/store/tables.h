@@ -14,17 +14,17 @@ typedef struct {
 } Place;
 
 /*                                         the record of a line */
-extern const Table RUNS_TABLE;        /* Run */
-extern const Table SIDES_TABLE;       /* Provenance */
-extern const Table ENVIRONMENT_TABLE; /* char * */
-extern const Table ROWS_TABLE;        /* Row */
-extern const Table RESULTS_TABLE;     /* Result */
-extern const Table PHASES_TABLE;      /* Phase */
-extern const Table ROUNDS_TABLE;      /* Round */
-extern const Table SAMPLES_TABLE;     /* GArray * */
-extern const Table CHECKS_TABLE;      /* Check */
-extern const Table FAULTS_TABLE;      /* Fault */
-extern const Table NOT_RUN_TABLE;     /* char * */
+extern const SqlTable RUNS_TABLE;        /* Run */
+extern const SqlTable SIDES_TABLE;       /* Provenance */
+extern const SqlTable ENVIRONMENT_TABLE; /* char * */
+extern const SqlTable ROWS_TABLE;        /* Row */
+extern const SqlTable RESULTS_TABLE;     /* Result */
+extern const SqlTable PHASES_TABLE;      /* Phase */
+extern const SqlTable ROUNDS_TABLE;      /* Round */
+extern const SqlTable SAMPLES_TABLE;     /* GArray * */
+extern const SqlTable CHECKS_TABLE;      /* Check */
+extern const SqlTable FAULTS_TABLE;      /* Fault */
+extern const SqlTable NOT_RUN_TABLE;     /* Reason * */
 
 /* Both work inside the caller's transaction. This one returns the id that it gave the run. */
 gint64 tables_append_run(Connection *connection, const Run *run);

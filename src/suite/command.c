@@ -4,6 +4,10 @@
 #include "suite/limits.h"
 #include "suite/reading.h"
 
+CommandLine *command_line_new(const char *build, const char *const *argv) {
+    return g_memdup2(&(CommandLine){g_strdup(build), g_strdupv((char **)argv)}, sizeof(CommandLine));
+}
+
 void command_line_free(CommandLine *line) {
     g_free(line->build);
     g_strfreev(line->argv);

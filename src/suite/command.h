@@ -8,5 +8,7 @@ typedef struct {
     char **argv;
 } CommandLine;
 
+/* It copies both. The caller owns it. */
+CommandLine *command_line_new(const char *build, const char *const *argv);
 void command_line_free(CommandLine *line);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandLine, command_line_free)

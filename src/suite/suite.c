@@ -219,10 +219,6 @@ const GPtrArray *suite_commands(const Suite *suite) {
     return suite->commands;
 }
 
-gboolean suite_has_name(const Suite *suite, const char *name) {
-    return g_hash_table_contains(suite->cases_by_name, name);
-}
-
 typedef struct {
     const Case *entry;
     CommandLine *line;
@@ -240,8 +236,7 @@ static void run_command(lua_State *L, void *data) {
 
 CommandLine *suite_command_line(Suite *suite, const char *name, GError **error) {
     const Case *entry = g_hash_table_lookup(suite->cases_by_name, name);
-    g_autoptr(CommandLine) line = g_new0(CommandLine, 1);
-    line->build = g_strdup(entry->declaration->build);
+    g_autoptr(CommandLine) line = command_line_new(entry->declaration->build, NULL);
     Context context = {.location = entry->declaration->location,
                        .file = entry->declaration->file,
                        .case_name = name,

@@ -39,14 +39,14 @@ const SuiteCase *suite_find(const Suite *suite, const char *name);
 
 /* SuiteCase, for each combination of each command{}. They are not among the cases above. */
 const GPtrArray *suite_commands(const Suite *suite);
-/* Whether a case or a command has the name. */
-gboolean suite_has_name(const Suite *suite, const char *name);
 /* What one of suite_commands() runs, which the caller owns. */
 CommandLine *suite_command_line(Suite *suite, const char *name, GError **error);
 
 /* Runs the case's function anew and returns its plan, which the caller owns. A file that kernel() or read()
  * cannot find is G_FILE_ERROR_NOENT, which for a borrowed suite means that this side lacks the case. */
 Plan *suite_plan(Suite *suite, const char *name, GError **error);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
 /* Hex SHA-256 of every Lua file and read() file used so far, with its path relative to the root. Two suites
  * with the same digest, asked for the same plans, describe the same work. The caller frees it. */

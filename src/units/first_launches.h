@@ -1,8 +1,8 @@
 /* Picks the cases that time_to_load/cold launches: for each kernel, the first that is right on every side. */
 #pragma once
 
-#include "units/checking/pool.h"
+#include "protocol/messages.h"
 
-/* Appends their names. Cases that a filter has left unchecked are checked here, and nothing is said of them.
- */
-gboolean first_launches_choose(const Setup *setup, const GPtrArray *cases, json_t *names, GError **error);
+/* Their names, to be freed with g_strfreev(). Benchmarks (Unit) that a filter has left unchecked are checked
+ * here; since they are not chosen, nothing is said of them. */
+char **first_launches_choose(const Setup *setup, const GPtrArray *benchmarks, GError **error);

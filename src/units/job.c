@@ -1,119 +1,146 @@
 #include "units/job.h"
 
-#include <math.h>
-
-#include "measure/command.h"
-#include "measure/kernels.h"
-#include "measure/time_to_load.h"
+#include "catalog/same_work.h"
 #include "suite/pins.h"
 #include "support/clock.h"
 #include "units/provenance.h"
 
-static const double KERNEL_THRESHOLD_PCT = 2;
-static const double PROCESS_THRESHOLD_PCT = 5;
-/* Sides in separate processes have several times the error, and get this many default budgets. */
-static const double SPLIT_BUDGETS = 2;
-/* For each row that times whole processes: its default budget, and its part of one that the user set. */
-static const double PROCESS_SECONDS = 2.5;
-static const double PROCESS_SHARE = 0.25;
-/* The default budget for each command, and the part of the user's that they get together beside kernels. */
-static const double COMMAND_SECONDS = 10;
-static const double COMMANDS_SHARE = 0.5;
+static const UnitMethods *const METHODS[UNIT_KIND_COUNT] = {
+    [UNIT_KERNEL] = &KERNEL_METHODS, [UNIT_LOAD] = &LOAD_METHODS, [UNIT_PROGRAM] = &PROGRAM_METHODS};
 
-static double threshold_for(const Request *request, gboolean separate_processes) {
-    if (!isnan(request->threshold_pct))
-        return request->threshold_pct;
-    return separate_processes ? PROCESS_THRESHOLD_PCT : KERNEL_THRESHOLD_PCT;
+static GPtrArray *chosen_of_kind(const Job *job, UnitKind kind) {
+    GPtrArray *units = g_ptr_array_new();
+    for (guint i = 0; i < job->catalog->chosen->len; i++)
+        if (((const Unit *)job->catalog->chosen->pdata[i])->kind == kind)
+            g_ptr_array_add(units, job->catalog->chosen->pdata[i]);
+    return units;
 }
 
-static gboolean time_loads(Run *run, const Request *request, const Selection *selection, GError **error) {
-    const gboolean wanted[] = {selection->time_to_load, selection->time_to_load_cold};
-    double share = selection->cases->len ? PROCESS_SHARE : 1.0 / (wanted[0] + wanted[1]);
-    gboolean firm = !isnan(request->budget_s);
-    for (gboolean cold = FALSE; cold <= TRUE; cold++) {
-        ProcessJob job = {.run = run,
-                          .threshold_pct = threshold_for(request, TRUE),
-                          .budget = {firm ? share * request->budget_s : PROCESS_SECONDS, firm},
-                          .stage = cold ? "loading cold" : "loading",
-                          .progress = request->progress};
-        if (wanted[cold] && !time_to_load_measure(&job, &selection->setup, selection->loadable, cold, error))
+/* Where only programs are chosen, clgauge needs no device of its own. Else it is opened even for no case. */
+static gboolean check_units(Job *job, GError **error) {
+    g_autoptr(GPtrArray) programs = chosen_of_kind(job, UNIT_PROGRAM);
+    gboolean needs_device = !programs->len || programs->len < job->catalog->chosen->len;
+    for (UnitKind kind = 0; kind < UNIT_KIND_COUNT; kind++) {
+        g_autoptr(GPtrArray) units = chosen_of_kind(job, kind);
+        gboolean is_due = units->len || (kind == UNIT_KERNEL && needs_device);
+        if (is_due && METHODS[kind]->check && !METHODS[kind]->check(job, units, error))
             return FALSE;
     }
     return TRUE;
 }
 
-static gboolean time_rows(Run *run, const Request *request, const Selection *selection, GError **error) {
-    gint64 start_ns = clock_now_ns();
-    if (!time_loads(run, request, selection, error))
-        return FALSE;
-    gboolean split = setup_is_split(&selection->setup);
-    Budget budget = {schedule_default_seconds(selection->cases->len) * (split ? SPLIT_BUDGETS : 1), FALSE};
-    /* A load that takes longer than its share does not leave the kernels with nothing. */
-    if (!isnan(request->budget_s))
-        budget =
-            (Budget){fmax(request->budget_s - clock_seconds_since(start_ns), request->budget_s / 2), TRUE};
-    Crew crew = {.setup = &selection->setup, .same_suite = selection->same_suite, .evict = request->evict};
-    return kernels_measure(run, selection->cases, &crew, threshold_for(request, split), budget,
-                           request->progress, error);
-}
-
-/* Otherwise only commands were chosen, and clgauge needs no device of its own. */
-static gboolean needs_workers(const Selection *selection) {
-    return !selection->commands->len || selection->cases->len || selection->time_to_load ||
-           selection->time_to_load_cold;
-}
-
-/* `left_s` is what remains of the user's budget, or NAN. */
-static gboolean time_commands(Run *run, const CommandJob *job, double left_s, GError **error) {
-    const GPtrArray *commands = job->selection->commands;
-    gint64 start_ns = clock_now_ns();
-    for (guint i = 0; i < commands->len; i++) {
-        CommandCase *command = commands->pdata[i];
-        Budget own = {(left_s - clock_seconds_since(start_ns)) / (commands->len - i), TRUE};
-        ProcessJob timing = {.run = run,
-                             .threshold_pct = threshold_for(job->request, TRUE),
-                             .budget = isnan(left_s) ? (Budget){COMMAND_SECONDS, FALSE} : own,
-                             .stage = "running programs",
-                             .progress = job->request->progress};
-        if (!command_measure(job, command, &timing, error))
-            return FALSE;
+/* The catalog has counted each unit as one row, and a program has more. A shard cannot know what the others
+ * find, so there a unit's rows share that one's part of the false-alarm rate. */
+static guint count_table_rows(const Catalog *catalog) {
+    guint added = 0;
+    guint most = 1;
+    for (guint i = 0; i < catalog->chosen->len; i++) {
+        guint rows = MAX(catalog_count_rows(catalog, catalog->chosen->pdata[i]), 1);
+        added += rows - 1;
+        most = MAX(most, rows);
     }
-    return TRUE;
+    return catalog->request->shard.count > 1 ? catalog->table_rows * most : catalog->table_rows + added;
 }
 
-static gboolean time_all(Run *run, const CommandJob *job, GError **error) {
-    gint64 start_ns = clock_now_ns();
-    Request for_cases = *job->request;
-    for_cases.budget_s *= job->selection->commands->len ? 1 - COMMANDS_SHARE : 1;
-    return (!needs_workers(job->selection) || time_rows(run, &for_cases, job->selection, error)) &&
-           time_commands(run, job, job->request->budget_s - clock_seconds_since(start_ns), error);
+/* A unit that the head lacks is removed, whatever kept the base from being timed. */
+static void mark_added_and_removed(const Task *task) {
+    const Unit *unit = task->subject;
+    for (guint i = 0; task->schedule->rule.has_base && i < task->series->len; i++) {
+        Series *series = task->series->pdata[i];
+        if (!unit->versions[SIDE_HEAD].is_timed)
+            series->obstacle = verdict_of_presence(TRUE, FALSE);
+        else if (series->obstacle == VERDICT_NONE)
+            series->obstacle = verdict_of_presence(series_has_samples(series, SIDE_BASE),
+                                                   series_has_samples(series, SIDE_HEAD));
+    }
 }
 
-/* Whether the suites are the same is judged by the files that describing their cases reads. If checking reads
- * more, that may be wrong, and so may every check in which one side stood for the other. */
-static gboolean check_cases(CheckJob *job, Selection *selection, GError **error) {
-    if (!cases_check(job, error))
-        return FALSE;
-    if (!job->same_suite || !job->read_late)
+/* The units are of one kind, and share their rounds and the budget. */
+static gboolean time_together(Job *job, UnitKind kind, gpointer *units, guint count, Budget budget,
+                              GError **error) {
+    const UnitMethods *methods = METHODS[kind];
+    const Request *request = job->request;
+    gboolean shares_process = methods->start && !job->setup.is_split;
+    double default_pct = shares_process ? KERNEL_THRESHOLD_PCT : PROCESS_THRESHOLD_PCT;
+    g_auto(Schedule) schedule = {
+        .rig = {methods->start, methods->visit, clock_for_rig, job},
+        .rule = {isnan(request->threshold_pct) ? default_pct : request->threshold_pct, job->run->table_rows,
+                 run_has_base(job->run), methods->start && job->setup.is_split},
+        .metric = request->metric,
+        .budget = budget,
+        .seed = request->seed,
+        .stage = methods->stage,
+        .progress = request->progress};
+    gboolean ok = TRUE;
+    for (guint i = 0; ok && i < count; i++)
+        if (unit_is_timed(units[i]))
+            ok = methods->prepare(job, schedule_add(&schedule, units[i]), error);
+    if (!schedule.tasks)
         return TRUE;
-    job->same_suite = selection->same_suite = FALSE;
-    for (guint i = 0; i < job->cases->len; i++)
+    ok = ok && schedule_run(&schedule, error);
+    workers_stop(&job->workers);
+    for (guint i = 0; i < schedule.tasks->len; i++) {
+        methods->finish(job, schedule.tasks->pdata[i]);
+        mark_added_and_removed(schedule.tasks->pdata[i]);
+    }
+    schedule_conclude(&schedule, job->run);
+    return ok;
+}
+
+/* `seconds` is NAN where the user set no budget. */
+static Budget budget_of(double seconds, double default_s) {
+    return isnan(seconds) ? (Budget){default_s, FALSE} : (Budget){seconds, TRUE};
+}
+
+/* Loads come first, so that the kernels get what they leave. But a slow load does not leave them nothing. */
+static gboolean time_units(Job *job, GError **error) {
+    g_autoptr(GPtrArray) kernels = chosen_of_kind(job, UNIT_KERNEL);
+    g_autoptr(GPtrArray) loads = chosen_of_kind(job, UNIT_LOAD);
+    g_autoptr(GPtrArray) programs = chosen_of_kind(job, UNIT_PROGRAM);
+    gint64 start_ns = clock_now_ns();
+    double cases_s = job->request->budget_s * (programs->len ? SHARE_BESIDE_PROGRAMS : 1);
+    for (guint i = 0; i < loads->len; i++)
+        if (!time_together(job, UNIT_LOAD, &loads->pdata[i], 1,
+                           budget_of(cases_s * (kernels->len ? LOAD_SHARE : 1.0 / loads->len), LOAD_SECONDS),
+                           error))
+            return FALSE;
+    Budget budget =
+        budget_of(fmax(cases_s - clock_seconds_since(start_ns), cases_s / 2),
+                  (TABLE_SECONDS + ROW_SECONDS * kernels->len) * (job->setup.is_split ? SPLIT_BUDGETS : 1));
+    gboolean ok = time_together(job, UNIT_KERNEL, kernels->pdata, kernels->len, budget, error);
+    for (guint i = 0; ok && i < programs->len; i++) {
+        double left_s = job->request->budget_s - clock_seconds_since(start_ns);
+        ok = time_together(job, UNIT_PROGRAM, &programs->pdata[i], 1,
+                           budget_of(left_s / (programs->len - i), PROGRAM_SECONDS), error);
+    }
+    return ok;
+}
+
+static Setup setup_for(const Catalog *catalog, const char *stash) {
+    static const char *const NONE[] = {NULL};
+    const Request *request = catalog->request;
+    Setup setup = {.axes = request->axes,
+                   .stash = stash,
+                   .timeout_s = request->timeout_s,
+                   .same_suite = catalog_has_one_suite(catalog),
+                   .evict = request->evict};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const SideRequest *asked = &request->sides[side];
+        setup.sides[side] = (SideSetup){catalog->sources[side], asked->options, asked->device,
+                                        asked->environment ? asked->environment : NONE};
+    }
+    const SideSetup *sides = setup.sides;
+    setup.is_split = sides[SIDE_BASE].source.root &&
+                     (g_strcmp0(sides[SIDE_BASE].device, sides[SIDE_HEAD].device) != 0 ||
+                      !g_strv_equal(sides[SIDE_BASE].environment, sides[SIDE_HEAD].environment));
+    return setup;
+}
+
+static void take_checks(Run *run, const GPtrArray *units) {
+    for (guint i = 0; i < units->len; i++)
         for (Side side = 0; side < SIDE_COUNT; side++)
-            g_clear_pointer(&((Case *)job->cases->pdata[i])->checks[side], check_free);
-    return cases_check(job, error);
-}
-
-static void take_pair(Run *run, Check *checks[SIDE_COUNT]) {
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        if (checks[side])
-            g_ptr_array_add(run->checks, g_steal_pointer(&checks[side]));
-}
-
-static void take_checks(Run *run, const Selection *selection) {
-    for (guint i = 0; i < selection->cases->len; i++)
-        take_pair(run, ((Case *)selection->cases->pdata[i])->checks);
-    for (guint i = 0; i < selection->commands->len; i++)
-        take_pair(run, ((CommandCase *)selection->commands->pdata[i])->checks);
+            if (((Unit *)units->pdata[i])->checks[side])
+                g_ptr_array_add(run->checks, g_steal_pointer(&((Unit *)units->pdata[i])->checks[side]));
 }
 
 Run *measure_request(const Request *request, GError **error) {
@@ -122,31 +149,20 @@ Run *measure_request(const Request *request, GError **error) {
     if (!stash)
         return NULL;
     pins_open(stash->path);
-    g_autoptr(Selection) selection = selection_new(request, error);
-    if (!selection)
+    g_autoptr(Catalog) catalog = catalog_new(request, error);
+    if (!catalog || !catalog_choose(catalog, error))
         return NULL;
-    selection->setup.stash = stash->path;
-    g_autoptr(Run) run = provenance_start_run(request);
-    run->table_rows = selection->table_rows;
-    run->table_key = request->shards ? g_strdup(selection->table_key) : NULL;
-    CheckJob job = {.setup = &selection->setup,
-                    .cases = selection->cases,
-                    .same_suite = selection->same_suite,
-                    .deep = request->deep,
-                    .will_time = request->kind != RUN_CHECK,
-                    .progress = request->progress};
-    CommandJob commands = {.request = request, .selection = selection};
-    gboolean ok = (!needs_workers(selection) || check_cases(&job, selection, error)) &&
-                  commands_check(&commands, run, error) &&
-                  (!job.will_time || time_all(run, &commands, error));
+    g_autoptr(Run) run = provenance_start_run(catalog);
+    Job job = {request, catalog, setup_for(catalog, stash->path), run, .workers.setup = &job.setup};
+    gboolean ok = check_units(&job, error);
+    run->table_rows = count_table_rows(catalog);
+    ok = ok && (request->kind == RUN_CHECK || time_units(&job, error));
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (ok && request->sides[side].tree)
-            provenance_fill(&run->sides[side], request, selection, side,
-                            job.devices[side] ? job.devices[side] : commands.devices[side]);
+        if (request->sides[side].tree)
+            provenance_fill(&run->sides[side], catalog, side, job.devices[side]);
         json_decref(job.devices[side]);
-        json_decref(commands.devices[side]);
     }
-    take_checks(run, selection);
+    take_checks(run, catalog->chosen);
     run->elapsed_s = clock_seconds_since(start_ns);
     return ok ? g_steal_pointer(&run) : NULL;
 }

@@ -28,7 +28,21 @@ gboolean is_runtime_setting(const char *entry) {
     return FALSE;
 }
 
-Run *provenance_start_run(const Request *request) {
+/* A hash of the names in all shards, and of the runtimes' settings that were asked for. */
+static char *table_key_for(const Catalog *catalog) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < catalog->units->len; i++)
+        if (((const Unit *)catalog->units->pdata[i])->is_in_table)
+            g_string_append_printf(text, "%s\n", ((const Unit *)catalog->units->pdata[i])->name);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (const char *const *entry = catalog->request->sides[side].environment; entry && *entry; entry++)
+            if (is_runtime_setting(*entry))
+                g_string_append_printf(text, "%d %s\n", side, *entry);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+}
+
+Run *provenance_start_run(const Catalog *catalog) {
+    const Request *request = catalog->request;
     Run *run = run_new(request->kind);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     run->started_at = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
@@ -36,8 +50,9 @@ Run *provenance_start_run(const Request *request) {
     run->host = g_strdup(g_get_host_name());
     run->seed = request->seed;
     run->metric = request->metric;
-    run->shards = request->shards;
-    run->shard = request->shards ? request->shard + 1 : 0;
+    run->shards = request->shard.count;
+    run->shard = run->shards ? request->shard.index + 1 : 0;
+    run->table_key = run->shards ? table_key_for(catalog) : NULL;
     return run;
 }
 
@@ -59,12 +74,12 @@ static char **runtime_settings(const char *const *added) {
     return g_strv_builder_end(settings);
 }
 
-static char *source_hash(const Selection *selection, Side side) {
+static char *source_hash(const Catalog *catalog, Side side) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    g_autofree char *suite = suite_digest(selection->suites[side]);
+    g_autofree char *suite = suite_digest(catalog->suites[side]);
     g_checksum_update(checksum, (const guchar *)suite, -1);
-    for (guint i = 0; i < selection->planned->len; i++) {
-        const Plan *plan = ((const Case *)selection->planned->pdata[i])->plans[side];
+    for (guint i = 0; i < catalog->units->len; i++) {
+        const Plan *plan = ((const Unit *)catalog->units->pdata[i])->versions[side].plan;
         for (guint p = 0; plan && p < plan->programs->len; p++)
             g_checksum_update(checksum, (const guchar *)((const Program *)plan->programs->pdata[p])->digest,
                               -1);
@@ -72,13 +87,12 @@ static char *source_hash(const Selection *selection, Side side) {
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-void provenance_fill(Provenance *provenance, const Request *request, const Selection *selection, Side side,
-                     const json_t *device) {
-    const SideRequest *asked = &request->sides[side];
+void provenance_fill(Provenance *provenance, const Catalog *catalog, Side side, const json_t *device) {
+    const SideRequest *asked = &catalog->request->sides[side];
     provenance->label = g_strdup(asked->label ? asked->label : asked->tree->label);
     provenance->commit = g_strdup(asked->tree->commit);
     provenance->dirty = asked->tree->dirty;
-    provenance->source_hash = selection->suites[side] ? source_hash(selection, side) : NULL;
+    provenance->source_hash = catalog->suites[side] ? source_hash(catalog, side) : NULL;
     provenance->options = g_strdup(asked->options);
     provenance->device = g_strdup(json_get_text(device, "name"));
     provenance->runtime = g_strdup(json_get_text(device, "runtime"));

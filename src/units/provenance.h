@@ -1,13 +1,12 @@
 /* Records where a run's numbers came from. */
 #pragma once
 
-#include "measure/selection.h"
+#include "units/kind.h"
 
 /* A run with its time, host and settings. */
-Run *provenance_start_run(const Request *request);
+Run *provenance_start_run(const Catalog *catalog);
 
-void provenance_fill(Provenance *provenance, const Request *request, const Selection *selection, Side side,
-                     const json_t *device);
+void provenance_fill(Provenance *provenance, const Catalog *catalog, Side side, const json_t *device);
 
 /* Whether a K=V entry sets something that a runtime reads. Only those values may be stored or shown. */
 gboolean is_runtime_setting(const char *entry);

@@ -1,7 +1,6 @@
-/* The requests that a worker answers. */
+/* Answers clgauge's questions. */
 #pragma once
 
 #include "worker/session.h"
 
-/* The reply, a new reference. */
-json_t *ops_answer(Session *session, const json_t *request, GError **error);
+gboolean answer_question(Session *session, const Question *question, Answer *answer, GError **error);

@@ -3,8 +3,6 @@
 
 #include "worker/session.h"
 
-/* The request has "programs", each a case and a position among its programs, and for a cold load the "cases"
- * whose kernels to launch once. The reply has "started_ns" on the monotonic clock; "phases_ns" for the
- * platform, the context, each build and, where cases are given, the launches; and "failures": the programs
- * that did not build. Reading the suite and filling buffers are in no phase. */
-json_t *loading_time(Session *session, const json_t *request, GError **error);
+/* The phases are the platform, the context, each build and the first launches. Reading the suite and filling
+ * buffers are in none of them. */
+gboolean loading_time(Session *session, const Question *question, Answer *answer, GError **error);

@@ -1,4 +1,4 @@
-/* clgauge-worker: answers clgauge's requests until its socket closes. */
+/* clgauge-worker: answers clgauge's questions until its socket closes. */
 #include <fcntl.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -9,24 +9,26 @@
 #include "support/error.h"
 #include "worker/answers.h"
 
-static json_t *next_message(GString *pending) {
-    json_t *message = NULL;
-    while (!(message = protocol_take(pending)) && protocol_read(PROTOCOL_SOCKET, pending))
-        continue;
-    return message;
+static gboolean receive(GString *pending, const MessageField *fields, void *message) {
+    while (!socket_take(pending, fields, message))
+        if (!socket_read(PROTOCOL_SOCKET, pending))
+            return FALSE;
+    return TRUE;
 }
 
 static gboolean serve(Session *session, GString *pending) {
-    g_autoptr(json_t) request = next_message(pending);
-    if (!request)
+    Question question = {0};
+    if (!receive(pending, QUESTION_FIELDS, &question))
         return FALSE;
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) reply = ops_answer(session, request, &error);
+    g_auto(Answer) answer = {0};
+    if (!answer_question(session, &question, &answer, &error)) {
+        answer.error = g_strdup(error->message);
+        answer.error_code = error->domain == CLGAUGE_ERROR ? (guint)error->code : ERROR_GENERAL;
+    }
     beacon_end();
-    if (!reply)
-        reply = json_pack("{s:o, s:i}", "error", json_from_text(error->message), "code",
-                          error->domain == CLGAUGE_ERROR ? error->code : ERROR_GENERAL);
-    return protocol_send(PROTOCOL_SOCKET, reply);
+    message_clear(QUESTION_FIELDS, &question);
+    return socket_send(PROTOCOL_SOCKET, ANSWER_FIELDS, &answer);
 }
 
 int main(void) {
@@ -39,8 +41,9 @@ int main(void) {
     fcntl(PROTOCOL_SOCKET, F_SETFD, FD_CLOEXEC);
     g_autoptr(GString) pending = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
-    json_t *setup = next_message(pending);
-    g_autoptr(Session) session = setup ? session_new(setup, &error) : NULL;
+    Greeting greeting = {0};
+    g_autoptr(Session) session =
+        receive(pending, GREETING_FIELDS, &greeting) ? session_new(&greeting, &error) : NULL;
     if (!session) {
         (void)fprintf(stderr, "%s\n",
                       error ? error->message : "clgauge-worker is started by clgauge, not by hand");

@@ -5,16 +5,15 @@
 #include "suite/pins.h"
 #include "support/stash.h"
 #include "worker/opencl/discover.h"
+#include "worker/opencl/utility_kernels.h"
 
-Session *session_new(json_t *setup, GError **error) {
-    g_autoptr(Session) session = g_new0(Session, 1);
-    session->setup = setup;
-    g_autofree char *stash = protocol_to_path(json_object_get(setup, "stash"));
-    stash_open(stash);
-    pins_open(stash);
-    return beacon_attach(PROTOCOL_BEACON, json_get_number(setup, "timeout_s"), error)
-               ? g_steal_pointer(&session)
-               : NULL;
+Session *session_new(const Greeting *greeting, GError **error) {
+    g_autoptr(Session) session = g_new(Session, 1);
+    *session = (Session){*greeting, .setup = &session->greeting.setup};
+    stash_open(session->setup->stash);
+    pins_open(session->setup->stash);
+    return beacon_attach(PROTOCOL_BEACON, session->setup->timeout_s, error) ? g_steal_pointer(&session)
+                                                                            : NULL;
 }
 
 static void forget_case(Session *session) {
@@ -29,40 +28,22 @@ void session_free(Session *session) {
     g_clear_pointer(&session->device, device_close);
     for (Side side = 0; side < SIDE_COUNT; side++)
         g_clear_pointer(&session->suites[side], suite_free);
-    json_decref(session->setup);
+    message_clear(GREETING_FIELDS, &session->greeting);
     g_free(session);
 }
 
 Device *session_device(Session *session, GError **error) {
     if (session->device)
         return session->device;
-    beacon_begin("opening the device");
+    beacon_begin(ACTIVITY_OTHER, "opening the device");
     g_autoptr(GPtrArray) devices = discover_devices(error);
-    cl_device_id id =
-        devices ? discover_select(devices, json_get_text(session->setup, "device"), error) : NULL;
-    session->device = id ? device_open(id, json_get_text(session->setup, "runtime_key"), error) : NULL;
+    Side side = session->greeting.side;
+    cl_device_id id = devices ? discover_select(devices, session->setup->sides[side].device, error) : NULL;
+    /* Binaries from one runtime are of no use to another. */
+    session->device =
+        id ? device_open(id, SIDE_NAMES[session->setup->is_split ? side : SIDE_HEAD], error) : NULL;
     beacon_end();
     return session->device;
-}
-
-static const json_t *side_setup(const Session *session, Side side) {
-    return json_array_get(json_object_get(session->setup, "sides"), side);
-}
-
-const char *session_options(const Session *session, Side side) {
-    return json_get_text(side_setup(session, side), "options");
-}
-
-static Suite *load_suite(const json_t *setup, GError **error) {
-    g_autofree char *root = protocol_to_path(json_object_get(setup, "root"));
-    g_autofree char *suite_root = protocol_to_path(json_object_get(setup, "suite_root"));
-    const json_t *list = json_object_get(setup, "paths");
-    g_auto(GStrv) paths = g_new0(char *, json_array_size(list) + 1);
-    for (size_t i = 0; i < json_array_size(list); i++)
-        paths[i] = protocol_to_path(json_array_get(list, i));
-    g_auto(GStrv) axes = json_get_strv(setup, "axes");
-    return suite_load_with_axes(&(SuiteSource){root, suite_root, (const char *const *)paths},
-                                (const char *const *)axes, error);
 }
 
 char *session_digest(const Session *session) {
@@ -74,21 +55,40 @@ char *session_digest(const Session *session) {
     return g_string_free(digests, FALSE);
 }
 
-void session_turn_to(Session *session, const char *name) {
+static void turn_to(Session *session, const char *name) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (session->plans[side] && !g_str_equal(session->plans[side]->name, name))
             forget_case(session);
 }
 
 gboolean session_subject(Session *session, const char *name, Side side, Subject *subject, GError **error) {
-    session_turn_to(session, name);
+    turn_to(session, name);
     if (!session_device(session, error))
         return FALSE;
-    if (!session->suites[side] && !(session->suites[side] = load_suite(side_setup(session, side), error)))
+    if (!session->suites[side] && !(session->suites[side] = suite_load_with_axes(
+                                        &session->setup->sides[side].source, session->setup->axes, error)))
         return FALSE;
     if (!session->plans[side] && !(session->plans[side] = suite_plan(session->suites[side], name, error)))
         return FALSE;
     *subject = (Subject){session->device, side, session->plans[side], session->plans[side],
-                         session_options(session, side)};
+                         session->setup->sides[side].options};
     return TRUE;
+}
+
+Sampler *session_sampler(Session *session, const char *name, const gboolean sides[SIDE_COUNT], Side first,
+                         GError **error) {
+    turn_to(session, name);
+    if (session->sampler || !session_device(session, error))
+        return session->sampler;
+    if (session->setup->evict && !session->ballast &&
+        !(session->ballast = ballast_new(session->device, error)))
+        return NULL;
+    SamplerSetup setup = {
+        .first = first, .same_suite = session->setup->same_suite, .ballast = session->ballast};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        setup.subjects[side].device = session->device;
+        if (sides[side] && !session_subject(session, name, side, &setup.subjects[side], error))
+            return NULL;
+    }
+    return session->sampler = sampler_new(&setup, error);
 }

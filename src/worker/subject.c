@@ -2,7 +2,6 @@
 
 #include "protocol/beacon.h"
 #include "support/error.h"
-#include "worker/check/blame.h"
 
 static void free_call(gpointer call) {
     call_free(call);
@@ -10,14 +9,14 @@ static void free_call(gpointer call) {
 
 static void name_launch(const Subject *subject, const Step *step, GError **error) {
     if (error && g_error_matches(*error, CLGAUGE_ERROR, ERROR_LAUNCH)) {
-        g_autofree char *launch = describe_launch(subject->plan, step);
+        g_autofree char *launch = plan_name_launch(subject->plan, step);
         g_prefix_error(error, "%s: ", launch);
     }
 }
 
 static Call *prepare(const Subject *subject, const Step *step, const Variant *variant, GError **error) {
     const Program *program = step->launch->kernel.program;
-    beacon_begin("building %s", program->name);
+    beacon_begin(ACTIVITY_OTHER, "building %s", program->name);
     Build *build = build_program(subject->device, program, variant, error);
     Call *call = build ? call_new(subject->device, build, step->launch, error) : NULL;
     beacon_end();
@@ -40,8 +39,8 @@ GPtrArray *subject_calls(const Subject *subject, const Variant *variant, GError 
 }
 
 gboolean subject_launch(const Subject *subject, const Step *step, Call *call, GError **error) {
-    g_autofree char *launch = describe_launch(subject->plan, step);
-    beacon_begin("running %s", launch);
+    g_autofree char *launch = plan_name_launch(subject->plan, step);
+    beacon_begin(ACTIVITY_LAUNCH, "running %s", launch);
     g_autoptr(GError) failure = NULL;
     gboolean enqueued = call_enqueue(call, NULL, error);
     gboolean finished = enqueued && device_finish(subject->device, &failure);

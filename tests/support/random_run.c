@@ -13,6 +13,18 @@ static char *optional_text(GRand *random) {
     return g_rand_int(random) % 4 ? any_text(random) : NULL;
 }
 
+static Reason *any_reason(GRand *random) {
+    g_autofree char *text = any_text(random);
+    Reason *reason = with_text(reason_new(g_rand_int(random) % REASON_KIND_COUNT), "buffer", text);
+    reason->cause = g_rand_int(random) % LIKELY_COUNT;
+    reason->next = g_rand_int(random) % 4 ? NULL : any_reason(random);
+    return with_number(reason, "count", g_rand_double_range(random, -1e6, 1e12));
+}
+
+static Reason *optional_reason(GRand *random) {
+    return g_rand_int(random) % 4 ? any_reason(random) : NULL;
+}
+
 static double any_number(GRand *random) {
     return g_rand_int(random) % 8 ? g_rand_double_range(random, -1e6, 1e12) : NAN;
 }
@@ -24,7 +36,8 @@ static void fill_result(GRand *random, Result *result) {
     result->low = any_number(random);
     result->high = g_rand_boolean(random) ? any_number(random) : INFINITY;
     result->verdict = g_rand_int(random) % VERDICT_COUNT;
-    result->note = optional_text(random);
+    result->clause = g_rand_int(random) % CLAUSE_COUNT;
+    result->notes = optional_reason(random);
 }
 
 static void fill_round(GRand *random, Round *round) {
@@ -64,17 +77,18 @@ static void add_check(GRand *random, Run *run) {
     Check *check = check_new(NULL, g_rand_int(random) % SIDE_COUNT);
     g_ptr_array_add(run->checks, check);
     check->name = any_text(random);
-    check->reason = optional_text(random);
+    check->reason = optional_reason(random);
     check->repeat = optional_text(random);
     for (guint count = g_rand_int(random) % 3; count > 0; count--) {
-        g_autofree char *message = any_text(random);
-        Fault *fault = check_add_fault(check, g_rand_int(random) % FAULT_KIND_COUNT, NULL, message);
+
+        Fault *fault =
+            check_add_fault(check, g_rand_int(random) % FAULT_KIND_COUNT, NULL, any_reason(random));
         fault->buffer = optional_text(random);
         fault->standing = g_rand_int(random) % 3;
         fault->has_index = g_rand_boolean(random);
         fault->index = (gint64)g_rand_int(random) * g_rand_int_range(random, -9, 9);
         fault->count = (gint64)g_rand_int(random) * 5;
-        g_ptr_array_add(check->not_run, any_text(random));
+        g_ptr_array_add(check->not_run, any_reason(random));
     }
     check->status = g_rand_int(random) % 4;
 }
@@ -114,6 +128,17 @@ Run *random_run(guint32 seed) {
 #define same_text(field) g_assert_cmpstr(a->field, ==, b->field)
 #define same_number(field) g_assert_true(a->field == b->field || (isnan(a->field) && isnan(b->field)))
 
+#define same_reasons(field) assert_same_reasons(a->field, b->field)
+
+static void assert_same_reasons(const Reason *a, const Reason *b) {
+    for (; a && b; a = a->next, b = b->next) {
+        same_integer(kind);
+        same_integer(cause);
+        g_assert_true(json_equal(a->facts, b->facts));
+    }
+    g_assert_true(a == b);
+}
+
 static void assert_same_result(const Result *a, const Result *b) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         same_number(spread[side].median_ns);
@@ -123,7 +148,8 @@ static void assert_same_result(const Result *a, const Result *b) {
     same_number(low);
     same_number(high);
     same_integer(verdict);
-    same_text(note);
+    same_integer(clause);
+    same_reasons(notes);
 }
 
 static void assert_same_round(const Round *a, const Round *b, LoadDepth depth) {
@@ -173,21 +199,21 @@ static void assert_same_fault(const Fault *a, const Fault *b) {
     same_integer(has_index);
     same_integer(index);
     same_integer(count);
-    same_text(message);
+    same_reasons(reason);
 }
 
 static void assert_same_check(const Check *a, const Check *b) {
     same_text(name);
     same_integer(side);
     same_integer(status);
-    same_text(reason);
+    same_reasons(reason);
     same_text(repeat);
     same_integer(faults->len);
     for (guint i = 0; i < a->faults->len; i++)
         assert_same_fault(a->faults->pdata[i], b->faults->pdata[i]);
     same_integer(not_run->len);
     for (guint i = 0; i < a->not_run->len; i++)
-        same_text(not_run->pdata[i]);
+        same_reasons(not_run->pdata[i]);
 }
 
 static void assert_same_side(const Provenance *a, const Provenance *b) {

@@ -61,11 +61,11 @@ Row *sample_row(Run *run, const char *name, double base_ns, double head_ns, Verd
 Check *sample_check(Run *run, const char *name, Side side, CheckStatus status) {
     Check *check = check_new(name, side);
     if (status == STATUS_FAILED) {
-        check_add_fault(check, FAULT_OUT_OF_BOUNDS, "y", "y[1000] was written");
+        check_add_fault(check, FAULT_OUT_OF_BOUNDS, "y", reason_quoting(REASON_TEXT, "y[1000] was written"));
         check->repeat = g_strconcat("clgauge check --filter ", name, NULL);
     }
     if (status == STATUS_SKIPPED)
-        check->reason = g_strdup("no double");
+        check->reason = reason_quoting(REASON_TEXT, "no double");
     check->status = status;
     g_ptr_array_add(run->checks, check);
     return check;
@@ -102,10 +102,11 @@ Run *sample_awkward(void) {
     Row *row = sample_row(run, AWKWARD_TEXT "/64", 1000, 2000, VERDICT_SLOWER);
     sample_row(run, AWKWARD_TEXT "/128", 1000, 1000, VERDICT_SAME);
     Check *check = sample_check(run, AWKWARD_TEXT, SIDE_HEAD, STATUS_FAILED);
-    check_add_fault(check, FAULT_BUILD, AWKWARD_TEXT, "```\n" AWKWARD_TEXT "</pre>\n\n@name");
-    g_ptr_array_add(check->not_run, g_strdup(AWKWARD_TEXT));
-    char **texts[] = {&head->label,   &head->device, &head->runtime,
-                      &head->options, &run->host,    &row->results[METRIC_DEVICE].note};
+    check_add_fault(check, FAULT_BUILD, AWKWARD_TEXT,
+                    reason_quoting(REASON_TEXT, "```\n" AWKWARD_TEXT "</pre>\n\n@name"));
+    g_ptr_array_add(check->not_run, reason_quoting(REASON_TEXT, AWKWARD_TEXT));
+    char **texts[] = {&head->label, &head->device, &head->runtime, &head->options, &run->host};
+    row->results[METRIC_DEVICE].notes = reason_quoting(REASON_TEXT, AWKWARD_TEXT);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         make_awkward(texts[i]);
     return run;

@@ -18,7 +18,15 @@ typedef struct {
                             launches */
     double step_ns;      /* of the timer; 0 for a fine one */
     gboolean hides_step; /* the runtime claims 1 ns, and the stamps share no factor */
+    double switch_ns;    /* what the first sample after a change of sides pays on top */
+    double host_ns; /* on a GPU, the device's time is never less than this but behind a lead-in as long */
 } Behaviour;
+
+typedef enum {
+    SCRIPT_KERNELS,
+    SCRIPT_SPLIT,   /* each side has a process of its own */
+    SCRIPT_PROGRAM, /* each visit is one run of each side, which feeds all rows and a phase of the first */
+} ScriptKind;
 
 typedef struct {
     const Behaviour *rows; /* they repeat where `count` is larger than `kinds` */
@@ -27,7 +35,10 @@ typedef struct {
     double budget_s;      /* 0: the default */
     double start_up_s;    /* of a round's process; 0: as on PoCL */
     guint32 seed;
+    ScriptKind kind;
 } Script;
 
 /* The comparison, whose `elapsed_s` is by the scripted clock. The caller owns it. */
 Run *scripted_run(const Script *script);
+
+double scripted_default_seconds(const Script *script);

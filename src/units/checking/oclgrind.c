@@ -13,7 +13,8 @@ static Worker *start(const Setup *setup, Side side, Depth depth, GError **error)
                                         "1048576 --constant-mem-size 16777216 --max-wgsize 8192",
                                         depth == DEPTH_FULL ? " --uninitialized" : NULL, NULL);
     g_auto(GStrv) wrapper = g_strsplit(line, " ", -1);
-    Setup simulated = {.timeout_s = setup->timeout_s, .wrapper = (const char *const *)wrapper};
+    Setup simulated = {
+        .axes = setup->axes, .timeout_s = setup->timeout_s, .wrapper = (const char *const *)wrapper};
     simulated.sides[side] = setup->sides[side];
     simulated.sides[side].device = NULL;
     Worker *worker = worker_start(&simulated, side, error);
@@ -28,9 +29,8 @@ static gboolean simulate(const Setup *setup, const Plan *plan, Check *check, Dep
     g_autoptr(Worker) worker = start(setup, check->side, depth, error);
     if (!worker)
         return FALSE;
-    json_decref(worker_ask(
-        worker, json_pack("{s:s, s:s, s:i}", "op", "simulate", "case", plan->name, "side", check->side),
-        failure));
+    g_auto(Answer) answer = {0};
+    worker_ask(worker, &(Question){ASK_SIMULATE, check->side, .name = plan->name}, &answer, failure);
     g_autofree char *log = worker_log(worker, LOG_SIZE);
     g_autofree char *reason = oclgrind_read_log(log, plan, check);
     if (reason) {
@@ -54,9 +54,10 @@ gboolean oclgrind_check(const Setup *setup, const Plan *plan, Check *check, Dept
     }
     if (failure) {
         *depth = DEPTH_GAVE_UP;
-        check_not_run(check, "Oclgrind: %.*s", (int)strcspn(failure->message, "\n"), failure->message);
+        g_autofree char *first_line = g_strndup(failure->message, strcspn(failure->message, "\n"));
+        check_not_run(check, with_text(reason_new(REASON_SIMULATOR_FAILED), "error", first_line));
     } else if (*depth == DEPTH_ACCESSES) {
-        check_not_run(check, "Oclgrind: uninitialised values, since it fails to track them here");
+        check_not_run(check, reason_new(REASON_SIMULATOR_NO_VALUES));
     }
     return TRUE;
 }

@@ -9,15 +9,13 @@ enum { OFFSET_BITS = 48 };
 static const struct {
     const char *heading;
     FaultKind kind;
-    const char *cause;
+    LikelyCause cause;
 } REPORTS[] = {
-    {"^Invalid (read|write|memory)|exceeds static array size", FAULT_OUT_OF_BOUNDS,
-     "a missing mask, or a wrong index"},
-    {"data race", FAULT_RACE, "a missing barrier, or an update that needs an atomic"},
-    {"^Work-group divergence", FAULT_BARRIER_DIVERGENCE,
-     "a return or a branch that keeps work-items from a barrier"},
+    {"^Invalid (read|write|memory)|exceeds static array size", FAULT_OUT_OF_BOUNDS, LIKELY_WRONG_INDEX},
+    {"data race", FAULT_RACE, LIKELY_NO_BARRIER},
+    {"^Work-group divergence", FAULT_BARRIER_DIVERGENCE, LIKELY_SKIPPED_BARRIER},
     {"^Uninitialized (value written to global|address)|depends on uninitialized", FAULT_UNINITIALIZED,
-     "a variable, or local or global memory, that is read before it is written"},
+     LIKELY_UNSET_VALUE},
 };
 
 /* The buffer that a report's heading names, and the element in it; NULL for other memory. */
@@ -45,7 +43,7 @@ static gboolean is_doubtful(const char *report, const Buffer *buffer, Check *che
         return TRUE;
     if (!g_regex_match_simple("store <\\d+ x |llvm\\.memcpy|vstore", report, 0, 0))
         return FALSE;
-    check_not_run(check, "Oclgrind: uninitialised parts of vectors and structs, on which it errs");
+    check_not_run(check, reason_new(REASON_SIMULATOR_NO_PARTS));
     return TRUE;
 }
 
@@ -60,7 +58,7 @@ static gboolean is_handover(const char *report, const Plan *plan, Check *check) 
                               0) ||
         !plan_reaches(plan, FEATURE_FENCE) || !plan_reaches(plan, FEATURE_VARYING))
         return FALSE;
-    check_not_run(check, "Oclgrind: races between groups, since it takes no account of fences");
+    check_not_run(check, reason_new(REASON_SIMULATOR_NO_FENCES));
     return TRUE;
 }
 
@@ -86,12 +84,11 @@ static void add_report(const char *report, size_t entry, const Plan *plan, Check
     if (known || is_swap_loop(report) || is_handover(report, plan, check) ||
         is_doubtful(report, buffer, check))
         return;
-    g_autofree char *place =
-        buffer ? g_strdup_printf(" at %s[%" G_GINT64_FORMAT "]", name, index) : g_strdup("");
     g_autofree char *text = for_people(report, plan);
-    g_autofree char *message =
-        g_strdup_printf("Oclgrind reports%s: %s\nLikely cause: %s", place, text, REPORTS[entry].cause);
-    Fault *fault = check_add_fault(check, REPORTS[entry].kind, name, message);
+    Reason *reason = with_text(with_text(reason_new(REASON_SIMULATED), "report", text), "buffer", name);
+    reason->cause = REPORTS[entry].cause;
+    Fault *fault =
+        check_add_fault(check, REPORTS[entry].kind, name, with_number(reason, "index", (double)index));
     fault->has_index = buffer != NULL;
     fault->index = index;
 }

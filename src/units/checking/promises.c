@@ -1,9 +1,10 @@
 #include "units/checking/promises.h"
 
+#include <math.h>
 #include <string.h>
 
+#include "protocol/messages.h"
 #include "suite/reach.h"
-#include "worker/opencl/device.h"
 
 static gboolean was_found(const Check *check, const ExpectedFault *expected) {
     for (guint i = 0; i < check->faults->len; i++) {
@@ -50,16 +51,11 @@ static Depth depth_needed(const Check *check, const Plan *plan, const json_t *de
     }
 }
 
-static char *describe_miss(const ExpectedFault *expected) {
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "the expected fault was not found: %s", FAULT_KIND_NAMES[expected->kind]);
-    if (expected->buffer)
-        g_string_append_printf(text, " in %s", expected->buffer);
-    if (expected->has_index)
-        g_string_append_printf(text, ", index %" G_GINT64_FORMAT, expected->index);
-    if (expected->has_count)
-        g_string_append_printf(text, ", count %" G_GINT64_FORMAT, expected->count);
-    return g_string_free(text, FALSE);
+static Reason *missed(const ExpectedFault *expected, ReasonKind kind) {
+    Reason *reason = with_text(with_text(reason_new(kind), "fault", FAULT_KIND_NAMES[expected->kind]),
+                               "buffer", expected->buffer);
+    with_number(reason, "index", expected->has_index ? (double)expected->index : NAN);
+    return with_number(reason, "count", expected->has_count ? (double)expected->count : NAN);
 }
 
 static void settle_control(Check *check, const Plan *plan, const json_t *device, Depth depth) {
@@ -69,7 +65,7 @@ static void settle_control(Check *check, const Plan *plan, const json_t *device,
         if (was_found(check, expected))
             continue;
         if (depth >= depth_needed(check, plan, device, expected)) {
-            check_conclude(check, STATUS_FAILED, describe_miss(expected));
+            check_conclude(check, STATUS_FAILED, missed(expected, REASON_CONTROL_MISSED));
             return;
         }
         unseen = expected;
@@ -78,8 +74,7 @@ static void settle_control(Check *check, const Plan *plan, const json_t *device,
     if (unseen)
         check_conclude(
             check, STATUS_SKIPPED,
-            g_strdup_printf("finding this %s fault takes %s", FAULT_KIND_NAMES[unseen->kind],
-                            depth == DEPTH_NATIVE ? "--deep" : "Oclgrind, which fails on the case"));
+            missed(unseen, depth == DEPTH_NATIVE ? REASON_CONTROL_NEEDS_DEEP : REASON_CONTROL_UNSIMULATED));
     for (guint i = 0; i < check->faults->len; i++)
         ((Fault *)check->faults->pdata[i])->standing = STANDING_EXPECTED;
 }
@@ -116,7 +111,7 @@ static void excuse_faults(Check *check, const GArray *known_faults, const json_t
         all_known &= known != NULL;
     }
     if (last && all_known)
-        check_conclude(check, STATUS_KNOWN, g_strdup(last->reason));
+        check_conclude(check, STATUS_KNOWN, reason_quoting(REASON_EXCUSED, last->reason));
 }
 
 void promises_settle(Check *check, const Plan *plan, const json_t *device, Depth depth) {

@@ -6,19 +6,14 @@ static const double QUICK_SECONDS = 0.25;
 
 enum { CONFIRMING_RUNS = 7 };
 
-#define RUN_AGAIN "the case is run again"
-#define RACE_CAUSE                                                                                           \
-    "a missing barrier, work-items or groups that use the same element without atomics, or local or "        \
-    "private memory that is read before it is written; --deep can tell"
-
-static gboolean differs(const Inquiry *inquiry, Finding *finding) {
-    return snapshot_differs(inquiry->first, inquiry->trial, TOLERANCE_EXACT, finding);
+static gboolean differs(const Inquiry *inquiry, Deviation *deviation) {
+    return snapshot_differs(inquiry->first, inquiry->trial, TOLERANCE_EXACT, deviation);
 }
 
 static gboolean is_small(const Inquiry *inquiry) {
     for (guint i = 0; i < inquiry->plan->steps->len; i++) {
         const Launch *launch = ((const Step *)inquiry->plan->steps->pdata[i])->launch;
-        if (launch && launch->global[0] * launch->global[1] * launch->global[2] > SMALL_WORK_ITEMS)
+        if (launch && launch_items(launch) > SMALL_WORK_ITEMS)
             return FALSE;
     }
     return trial_seconds(inquiry->trial) < QUICK_SECONDS;
@@ -28,7 +23,7 @@ static gboolean is_small(const Inquiry *inquiry) {
  * outcomes can mimic that for a while, so the runs switch between them and the first's in no regular order.
  */
 static gboolean has_steady_effect(const Inquiry *inquiry, const Conditions *conditions, gboolean *effect,
-                                  Finding *finding, GError **error) {
+                                  Deviation *deviation, GError **error) {
     *effect = FALSE;
     if (!trial_run(inquiry->trial, conditions, error))
         return FALSE;
@@ -41,39 +36,33 @@ static gboolean has_steady_effect(const Inquiry *inquiry, const Conditions *cond
         if (snapshot_differs(*turn == '1' ? changed : inquiry->first, inquiry->trial, TOLERANCE_EXACT, NULL))
             return TRUE;
     }
-    *effect = differs(inquiry, finding);
+    *effect = differs(inquiry, deviation);
     return TRUE;
 }
 
 /* Changes one buffer's poison, then its canaries, and blames each that matters. */
 static gboolean try_buffer(const Inquiry *inquiry, const Buffer *buffer, Palette palette, gboolean *explained,
                            GError **error) {
-    Finding finding;
+    Deviation deviation;
     gboolean effect = FALSE;
     if (!buffer->fill &&
         !has_steady_effect(inquiry, &(Conditions){.odd_poison = buffer, .odd_palette = palette}, &effect,
-                           &finding, error))
+                           &deviation, error))
         return FALSE;
-    if (effect) {
-        g_autofree char *when = g_strdup_printf("%s starts with other contents", buffer->name);
-        blame_dependence(inquiry->check, inquiry->plan, &finding, FAULT_UNINITIALIZED, buffer, when,
-                         "it is read before it is written; clear it in a kernel, or declare it with inout()");
-    }
+    if (effect)
+        blame_dependence(inquiry->check, inquiry->plan, &deviation, REASON_FOLLOWS_POISON, buffer);
     *explained |= effect;
     if (!has_steady_effect(inquiry, &(Conditions){.odd_canary = buffer, .odd_palette = palette}, &effect,
-                           &finding, error))
+                           &deviation, error))
         return FALSE;
-    if (effect) {
-        g_autofree char *when = g_strdup_printf("the memory around %s holds other values", buffer->name);
-        blame_dependence(inquiry->check, inquiry->plan, &finding, FAULT_OUT_OF_BOUNDS, buffer, when,
-                         "a read outside the buffer");
-    }
+    if (effect)
+        blame_dependence(inquiry->check, inquiry->plan, &deviation, REASON_FOLLOWS_CANARIES, buffer);
     *explained |= effect;
     return TRUE;
 }
 
 gboolean dependence_explain(const Inquiry *inquiry, const Conditions *conditions, GError **error) {
-    Finding symptom;
+    Deviation symptom;
     if (!differs(inquiry, &symptom))
         return TRUE;
     g_autofree void *found = g_memdup2(symptom.found, buffer_size(symptom.buffer));
@@ -89,8 +78,7 @@ gboolean dependence_explain(const Inquiry *inquiry, const Conditions *conditions
     if (repeatable && !explained && !has_steady_effect(inquiry, &only_tight, &explained, NULL, error))
         return FALSE;
     if (!explained && !inquiry->may_vary)
-        blame_dependence(inquiry->check, inquiry->plan, &symptom, FAULT_RACE, symptom.buffer, RUN_AGAIN,
-                         RACE_CAUSE);
+        blame_dependence(inquiry->check, inquiry->plan, &symptom, REASON_FOLLOWS_CHANCE, symptom.buffer);
     return TRUE;
 }
 
@@ -101,17 +89,17 @@ static gboolean confirm_order(const Inquiry *inquiry, GError **error) {
     if (!trial_run(inquiry->trial, &conditions, error))
         return FALSE;
     g_autoptr(Snapshot) forward = snapshot_take(inquiry->plan, inquiry->trial, inquiry->first);
-    Finding finding;
+    Deviation deviation;
     /* A thread that slept through the scrubbing of local memory can hide the fault from one run. */
     for (guint run = is_small(inquiry) ? CONFIRMING_RUNS : 1; run > 0; run--) {
         conditions.reversed = run % 2 != 0;
         if (!trial_run(inquiry->trial, &conditions, error))
             return FALSE;
-        if (!snapshot_differs(forward, inquiry->trial, TOLERANCE_EXACT, &finding))
+        if (!snapshot_differs(forward, inquiry->trial, TOLERANCE_EXACT, &deviation))
             continue;
-        blame_dependence(inquiry->check, inquiry->plan, &finding, FAULT_RACE, finding.buffer,
-                         conditions.reversed ? "work-items and groups run in reverse order" : RUN_AGAIN,
-                         RACE_CAUSE);
+        blame_dependence(inquiry->check, inquiry->plan, &deviation,
+                         conditions.reversed ? REASON_FOLLOWS_ORDER : REASON_FOLLOWS_CHANCE,
+                         deviation.buffer);
         break;
     }
     return TRUE;
@@ -127,8 +115,7 @@ static gboolean explain_reversal(const Inquiry *inquiry, ProbeLevel level, GErro
         return TRUE;
     if (level == PROBE_UNOPTIMISED)
         return confirm_order(inquiry, error);
-    check_not_run(inquiry->check,
-                  "work-item order: a difference could not be confirmed without optimisation");
+    check_not_run(inquiry->check, reason_new(REASON_ORDER_UNCONFIRMED));
     return TRUE;
 }
 

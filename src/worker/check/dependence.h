@@ -3,9 +3,6 @@
 
 #include "worker/check/snapshot.h"
 
-/* How far the kernels may be altered for a probe. A compiler that fails on one level gets the next. */
-typedef enum { PROBE_UNOPTIMISED, PROBE_OPTIMISED, PROBE_NONE } ProbeLevel;
-
 typedef struct {
     const Plan *plan;
     Trial *trial;

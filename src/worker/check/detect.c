@@ -1,5 +1,6 @@
 #include "worker/check/detect.h"
 
+#include "model/workload.h"
 #include "suite/contents.h"
 #include "suite/reach.h"
 #include "support/error.h"
@@ -9,7 +10,7 @@
 
 typedef struct {
     const Subject *subject;
-    const DetectOrder *order;
+    const CheckOrder *order;
     Check *check;
     Trial *trial;
     Snapshot *first;
@@ -47,17 +48,17 @@ static gboolean find_unwritten(Examination *exam, const Buffer *buffer, GError *
         values_find_unwritten(buffer, results, poisons, &exam->first->wanted[buffer->position]);
     if (unwritten.count)
         blame_unwritten(exam->check, exam->subject->plan,
-                        &(Finding){buffer, unwritten, results[0], expected.values, NULL});
+                        &(Deviation){buffer, unwritten, results[0], expected.values, NULL});
     return TRUE;
 }
 
 static void hold_to(const Examination *exam, const Buffer *buffer, const void *found, const void *expected,
-                    const char *source) {
+                    ReasonKind source) {
     Mismatch wrong =
         values_compare(buffer, found, expected, exam->first->wanted[buffer->position], buffer->tolerance);
     if (wrong.count)
-        blame_wrong_values(exam->check, exam->subject->plan, &(Finding){buffer, wrong, found, expected, NULL},
-                           source);
+        blame_wrong_values(exam->check, exam->subject->plan,
+                           &(Deviation){buffer, wrong, found, expected, NULL}, source);
 }
 
 static gboolean judge_values(const Examination *exam, const Buffer *buffer, const void *found,
@@ -66,7 +67,7 @@ static gboolean judge_values(const Examination *exam, const Buffer *buffer, cons
     if (!expected_of(exam, buffer, &expected, error))
         return FALSE;
     if (expected.values)
-        hold_to(exam, buffer, found, expected.values, "expected");
+        hold_to(exam, buffer, found, expected.values, REASON_UNEXPECTED);
     Oracle *verify = subject_values(exam->subject, buffer)->verify;
     g_autofree char *objection = NULL;
     if (verify && !oracle_verify(verify, found, &objection, error))
@@ -151,20 +152,18 @@ static gboolean run_plain(Examination *exam, GError **error) {
     return TRUE;
 }
 
-static const char *obstacle_to_reversal(const Examination *exam) {
-    if (is_unsteady(exam))
-        return "the results are already unsteady";
-    if (exam->may_vary)
-        return "atomics, sub-group and work-group functions may vary by right";
+static Reason *obstacle_to_reversal(const Examination *exam) {
+    if (is_unsteady(exam) || exam->may_vary)
+        return reason_new(is_unsteady(exam) ? REASON_ORDER_UNSTEADY : REASON_ORDER_MAY_VARY);
     if (plan_renames_ids(exam->subject->plan))
-        return "the source has macros of its own for the work-item functions";
-    return exam->order->probe_level == PROBE_NONE ? "the runtime fails on the altered kernels" : NULL;
+        return reason_new(REASON_ORDER_RENAMED);
+    return exam->order->probe_level == PROBE_NONE ? reason_new(REASON_ORDER_UNBUILT) : NULL;
 }
 
 static gboolean run_probes(const Examination *exam, GError **error) {
-    const char *obstacle = obstacle_to_reversal(exam);
+    g_autoptr(Reason) obstacle = obstacle_to_reversal(exam);
     if (obstacle && !check_has_kind(exam->check, FAULT_RACE))
-        check_not_run(exam->check, "work-item order: %s", obstacle);
+        check_not_run(exam->check, reasons_copy(obstacle));
     if (is_unsteady(exam) || exam->order->probe_level == PROBE_NONE)
         return TRUE;
     Inquiry inquiry = inquiry_of(exam);
@@ -175,30 +174,28 @@ static gboolean run_probes(const Examination *exam, GError **error) {
 static void note_guards(const Examination *exam) {
     size_t alignment = MAX(exam->order->tight_alignment, padded_host_alignment(exam->subject->device));
     if (!trial_has_guards(exam->trial))
-        check_not_run(
-            exam->check,
-            "guard pages: only CPU devices have them; a stray read shows where it changes a result");
+        check_not_run(exam->check, reason_new(REASON_NO_GUARD_PAGES));
     else if (exam->order->tight_alignment != 1 || alignment > 1)
-        check_not_run(exam->check,
-                      "guard pages: a read just past the end is unseen where buffers need their alignment");
+        check_not_run(exam->check, reason_new(REASON_GUARD_NOT_TIGHT));
 }
 
 static void use_reference(const Examination *exam, const Buffer *buffer, const json_t *workload) {
-    const DetectOrder *order = exam->order;
+    const CheckOrder *order = exam->order;
     g_autofree char *key =
         g_strdup_printf("reference\n%s\n%s\n%d", exam->check->name, buffer->name, buffer->type);
     const void *result = exam->first->results[buffer->position];
-    if (order->keep_reference && !exam->may_vary && exam->check->status == STATUS_PASSED) {
+    if (order->is_paired && exam->check->side == SIDE_BASE && !exam->may_vary &&
+        exam->check->status == STATUS_PASSED) {
         stash_put(key, result, buffer_size(buffer));
         return;
     }
-    g_autoptr(GBytes) reference = order->use_reference ? stash_get(key) : NULL;
+    g_autoptr(GBytes) reference = order->is_paired && exam->check->side == SIDE_HEAD ? stash_get(key) : NULL;
     stash_drop(key);
     if (reference && g_bytes_get_size(reference) == buffer_size(buffer) && !exam->may_vary &&
         (!order->base_workload || workload_identical(order->base_workload, workload)))
-        hold_to(exam, buffer, result, g_bytes_get_data(reference, NULL), FROM_THE_BASE);
+        hold_to(exam, buffer, result, g_bytes_get_data(reference, NULL), REASON_UNLIKE_BASE);
     else
-        check_not_run(exam->check, "values of %s: it has no expect or verify", buffer->name);
+        check_not_run(exam->check, with_text(reason_new(REASON_NO_EXPECTATION), "buffer", buffer->name));
 }
 
 static void use_references(const Examination *exam, const json_t *workload) {
@@ -210,7 +207,7 @@ static void use_references(const Examination *exam, const json_t *workload) {
     }
 }
 
-gboolean detect_faults(const Subject *subject, const DetectOrder *order, Check *check, json_t **workload,
+gboolean detect_faults(const Subject *subject, const CheckOrder *order, Check *check, json_t **workload,
                        GError **error) {
     g_autoptr(Trial) trial = subject_fits(subject, error) ? trial_new(subject, check, error) : NULL;
     if (!trial)
@@ -222,8 +219,8 @@ gboolean detect_faults(const Subject *subject, const DetectOrder *order, Check *
     if (!ran || !local_memory_check(subject, trial_calls(trial), check, error))
         return FALSE;
     note_guards(&exam);
-    if (order->describe_workload && !(*workload = workload_describe(subject, first, error)))
+    if (workload && !(*workload = workload_describe(subject, first, error)))
         return FALSE;
-    use_references(&exam, *workload);
+    use_references(&exam, workload ? *workload : NULL);
     return TRUE;
 }

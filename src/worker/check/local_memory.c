@@ -10,7 +10,7 @@ static gboolean ask(const Subject *subject, const GPtrArray *calls, const Kernel
             g_str_equal(call->launch->kernel.name, kernel->name))
             return call_local_memory(call, bytes, answer_size, error);
     }
-    beacon_begin("building %s", kernel->program->name);
+    beacon_begin(ACTIVITY_OTHER, "building %s", kernel->program->name);
     const Build *build =
         build_program(subject->device, kernel->program, &(Variant){.side_options = subject->options}, error);
     beacon_end();
@@ -27,14 +27,10 @@ gboolean local_memory_check(const Subject *subject, const GPtrArray *calls, Chec
             return FALSE;
         if (bytes >= promise->bytes && answer_size == sizeof(cl_ulong))
             continue;
-        g_autofree char *message = g_strdup_printf(
-            "CL_KERNEL_LOCAL_MEM_SIZE of %s: found %" G_GUINT64_FORMAT
-            " in an answer of %zu bytes, expected at least "
-            "%" G_GUINT64_FORMAT
-            " in a cl_ulong.\nLikely cause: the runtime does not count local memory (PoCL 4.0 to "
-            "6.0 report 0), or the compiler removed an array that the kernel does not need",
-            promise->kernel.name, bytes, answer_size, promise->bytes);
-        check_add_fault(check, FAULT_LOCAL_MEMORY_SIZE, NULL, message);
+        Reason *reason = with_text(reason_new(REASON_LOCAL_MEMORY_SHORT), "kernel", promise->kernel.name);
+        with_number(with_number(reason, "found", (double)bytes), "size", (double)answer_size);
+        check_add_fault(check, FAULT_LOCAL_MEMORY_SIZE, NULL,
+                        with_number(reason, "expected", (double)promise->bytes));
     }
     return TRUE;
 }

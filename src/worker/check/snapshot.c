@@ -24,7 +24,7 @@ void snapshot_free(Snapshot *snapshot) {
 }
 
 gboolean snapshot_differs(const Snapshot *snapshot, const Trial *trial, Tolerance tolerance,
-                          Finding *finding) {
+                          Deviation *deviation) {
     for (guint i = 0; i < snapshot->plan->buffers->len; i++) {
         const Buffer *buffer = snapshot->plan->buffers->pdata[i];
         if (!is_result(buffer))
@@ -32,8 +32,8 @@ gboolean snapshot_differs(const Snapshot *snapshot, const Trial *trial, Toleranc
         const void *found = trial_result(trial, buffer);
         Mismatch mismatch =
             values_compare(buffer, found, snapshot->results[i], snapshot->wanted[i], tolerance);
-        if (mismatch.count && finding)
-            *finding = (Finding){buffer, mismatch, found, snapshot->results[i], NULL};
+        if (mismatch.count && deviation)
+            *deviation = (Deviation){buffer, mismatch, found, snapshot->results[i], NULL};
         if (mismatch.count)
             return TRUE;
     }

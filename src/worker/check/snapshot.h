@@ -20,7 +20,7 @@ Snapshot *snapshot_take(const Plan *plan, const Trial *trial, const Snapshot *li
 void snapshot_free(Snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 
-/* Whether the trial's last results differ. `finding`, which may be NULL, gets the first buffer that does, and
- * is valid until the next run. */
+/* Whether the trial's last results differ. `deviation`, which may be NULL, gets the first buffer that does,
+ * and is valid until the next run. */
 gboolean snapshot_differs(const Snapshot *snapshot, const Trial *trial, Tolerance tolerance,
-                          Finding *finding);
+                          Deviation *deviation);

@@ -92,11 +92,11 @@ static gboolean collect(Trial *trial, const Buffer *buffer, GError **error) {
     slot->result = padded_contents(slot->padded, error);
     if (!slot->result || buffer->role != ROLE_INPUT)
         return slot->result != NULL;
-    Finding finding = {buffer, values_compare_bits(buffer, slot->result, slot->given), slot->result,
-                       slot->given, slot->changed_by};
-    trial->went_astray |= finding.mismatch.count > 0;
-    if (finding.mismatch.count && trial->is_trusted)
-        blame_modified_input(trial->check, trial->subject->plan, &finding);
+    Deviation deviation = {buffer, values_compare_bits(buffer, slot->result, slot->given), slot->result,
+                           slot->given, slot->changed_by};
+    trial->went_astray |= deviation.mismatch.count > 0;
+    if (deviation.mismatch.count && trial->is_trusted)
+        blame_modified_input(trial->check, trial->subject->plan, &deviation);
     return TRUE;
 }
 

@@ -3,7 +3,7 @@
 
 #include <CL/cl.h>
 
-#include "support/json.h"
+#include "protocol/messages.h"
 
 typedef struct {
     cl_device_id id;
@@ -17,11 +17,6 @@ typedef struct {
 Device *device_open(cl_device_id id, const char *runtime_key, GError **error);
 void device_close(Device *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_close)
-
-/* Inline, so that a caller that only has the description need not link OpenCL. */
-static inline gboolean description_is_cpu(const json_t *description) {
-    return g_strcmp0(json_get_text(description, "type"), "cpu") == 0;
-}
 
 gboolean device_is_cpu(const Device *device);
 gboolean device_has_extension(const Device *device, const char *extension);

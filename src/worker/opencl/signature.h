@@ -4,15 +4,6 @@
 #include "model/element.h"
 #include "worker/opencl/build.h"
 
-typedef enum {
-    PARAMETER_POINTER, /* to global or constant memory */
-    PARAMETER_LOCAL,
-    PARAMETER_SCALAR,
-    PARAMETER_AGGREGATE,   /* a struct or vector by value */
-    PARAMETER_UNSUPPORTED, /* an image, sampler or pipe */
-    PARAMETER_UNKNOWN,     /* the runtime does not say */
-} ParameterKind;
-
 typedef struct {
     ParameterKind kind;
     ElementType type; /* of a scalar */

@@ -3,16 +3,11 @@
 #include <math.h>
 
 #include "protocol/beacon.h"
+#include "schedule/lead.h"
 #include "support/clock.h"
-#include "support/random.h"
 #include "worker/opencl/lead_in.h"
 #include "worker/opencl/utility_kernels.h"
 #include "worker/timing/shared_buffers.h"
-
-/* Where a step takes this long on average, the host's part in the device's time is not worth a second run. */
-static const double LED_STEP_NS = 5e5;
-/* A lead-in lasts twice what the host needs at best to enqueue the timed steps, and this much more. */
-static const double LEAD_MARGIN_NS = 15e3;
 
 typedef struct {
     const Plan *plan;
@@ -29,9 +24,9 @@ struct Sampler {
     Memory *ballast;
     Script scripts[SIDE_COUNT];
     StampWatch watch;
-    gboolean may_lead, is_led;
+    Leading leading;
     LeadIn *lead_in;
-    guint64 led_samples;
+    Script *running;
 };
 
 static gboolean script_init(Script *script, Sampler *sampler, const Subject *subject, Side first,
@@ -61,7 +56,7 @@ Sampler *sampler_new(const SamplerSetup *setup, GError **error) {
     sampler->device = setup->subjects[SIDE_HEAD].device;
     sampler->shared = shared_buffers_new(sampler->device, setup->same_suite);
     sampler->ballast = setup->ballast;
-    sampler->may_lead = lead_in_suits(sampler->device);
+    sampler->leading.may_lead = lead_in_suits(sampler->device);
     sampler->watch.stated_ns = (double)device_limit(sampler->device, "timer_resolution_ns");
     for (guint i = 0; i < SIDE_COUNT; i++) {
         const Subject *subject = &setup->subjects[(setup->first + i) % SIDE_COUNT];
@@ -108,32 +103,26 @@ static gboolean run_prologue(Sampler *sampler, const Script *script, GError **er
 }
 
 void sampler_lead(Sampler *sampler) {
-    sampler->is_led = sampler->may_lead;
+    sampler->leading.is_led = sampler->leading.may_lead;
 }
 
 Timer sampler_timer(const Sampler *sampler) {
     Timer timer = stamp_watch_timer(&sampler->watch);
-    timer.is_led = sampler->is_led;
+    timer.is_led = sampler->leading.is_led;
     return timer;
 }
 
-/* The wall time of a script that is quick enough for a lead-in. */
-static double led_limit_ns(const Script *script) {
-    return LED_STEP_NS * (script->last_timed - script->first_timed + 1);
-}
-
-/* The limit stands in while the host's time is unknown, or is only that of a first launch. */
-static gboolean enqueue_lead_in(Sampler *sampler, const Script *script, GError **error) {
-    return lead_in_enqueue(sampler->lead_in,
-                           fmin(2 * script->enqueue_ns + LEAD_MARGIN_NS, led_limit_ns(script)), error);
-}
-
-static gboolean run_once(Sampler *sampler, Script *script, gboolean led, Sample *sample, GError **error) {
+static gboolean run_once(void *state, double lead_ns, Sample *sample, GError **error) {
+    Sampler *sampler = state;
+    Script *script = sampler->running;
+    if (sampler->leading.is_led && !sampler->lead_in &&
+        !(sampler->lead_in = lead_in_new(sampler->device, error)))
+        return FALSE;
     if (script->has_prologue && !run_prologue(sampler, script, error))
         return FALSE;
     cl_event first = NULL;
     cl_event last = NULL;
-    gboolean ok = !led || enqueue_lead_in(sampler, script, error);
+    gboolean ok = lead_ns == 0 || lead_in_enqueue(sampler->lead_in, lead_ns, error);
     gint64 start_ns = clock_now_ns();
     for (guint i = script->first_timed; ok && i <= script->last_timed; i++)
         ok = enqueue_step(sampler, script, i,
@@ -156,46 +145,21 @@ static gboolean run_once(Sampler *sampler, Script *script, gboolean led, Sample 
     return TRUE;
 }
 
-/* A lead-in is no part of the wall time, so each metric gets a run of its own. Their order is random, or
- * launches that are slow at a fixed period could always fall to one of them. */
-static gboolean take_led(Sampler *sampler, Script *script, Sample *sample, GError **error) {
-    if (!sampler->lead_in && !(sampler->lead_in = lead_in_new(sampler->device, error)))
-        return FALSE;
-    guint64 first = random_at(0, sampler->led_samples++);
-    for (guint i = 0; i < METRIC_COUNT; i++) {
-        Metric metric = (Metric)((first + i) % METRIC_COUNT);
-        Sample run;
-        if (!run_once(sampler, script, metric == METRIC_DEVICE, &run, error))
-            return FALSE;
-        sample->ns[metric] = run.ns[metric];
-    }
-    return TRUE;
-}
-
-static gboolean take_one(Sampler *sampler, Script *script, Sample *sample, GError **error) {
-    if (sampler->is_led)
-        return take_led(sampler, script, sample, error);
-    if (!run_once(sampler, script, FALSE, sample, error))
-        return FALSE;
-    if (sample->ns[METRIC_WALL] < led_limit_ns(script))
-        sampler_lead(sampler);
-    return TRUE;
-}
-
 static gboolean take(void *state, Side side, guint count, Sample *samples, GError **error) {
     Sampler *sampler = state;
-    Script *script = &sampler->scripts[side];
+    Script *script = sampler->running = &sampler->scripts[side];
     beacon()->side = side;
     beacon_renew(clock_now_ns(), script->plan->steps->len);
     gboolean ok = TRUE;
     for (guint i = 0; ok && i < count; i++)
-        ok = take_one(sampler, script, &samples[i], error);
+        ok = leading_take(&sampler->leading, run_once, sampler, script->last_timed - script->first_timed + 1,
+                          script->enqueue_ns, &samples[i], error);
     beacon_end();
     return ok;
 }
 
 SampleSource sampler_source(Sampler *sampler) {
-    beacon_begin(BEING_TIMED);
+    beacon_begin(ACTIVITY_TIMING, "being timed");
     beacon_end();
     return (SampleSource){take, clock_for_rig, sampler};
 }

@@ -1,0 +1,26 @@
+#include "model/plan.h"
+
+char *plan_name_launch(const Plan *plan, const Step *step) {
+    guint number = 0;
+    guint count = 0;
+    for (guint i = 0; i < plan->steps->len; i++) {
+        count += ((const Step *)plan->steps->pdata[i])->launch != NULL;
+        if (plan->steps->pdata[i] == step)
+            number = count;
+    }
+    const char *kernel = step->launch->kernel.name;
+    return count == 1 ? g_strdup_printf("the launch of %s (%s)", kernel, step->location)
+                      : g_strdup_printf("launch %u of %u (%s, %s)", number, count, kernel, step->location);
+}
+
+static gboolean same_program(gconstpointer a, gconstpointer b) {
+    return g_str_equal(((const Program *)a)->digest, ((const Program *)b)->digest);
+}
+
+gboolean plan_gather_programs(const Plan *plan, GPtrArray *programs) {
+    guint known = programs->len;
+    for (guint i = 0; i < plan->programs->len; i++)
+        if (!g_ptr_array_find_with_equal_func(programs, plan->programs->pdata[i], same_program, NULL))
+            g_ptr_array_add(programs, plan->programs->pdata[i]);
+    return programs->len > known;
+}

@@ -1,0 +1,114 @@
+/* All that clgauge and a worker say to each other. A worker gets a Greeting, then an Answer is given to each
+ * Question. The sender of a message only lends what it points to; the receiver owns a copy. */
+#pragma once
+
+#include "schedule/timer.h"
+#include "schedule/visit.h"
+#include "suite/suite.h"
+
+typedef struct {
+    SuiteSource source;             /* `root` is NULL where there is no such side */
+    const char *options;            /* extra build options, or NULL */
+    const char *device;             /* as --device takes it, or NULL */
+    const char *const *environment; /* K=V entries, or NULL; it is applied, and not sent */
+} SideSetup;
+
+typedef struct {
+    SideSetup sides[SIDE_COUNT];
+    const char *const *axes; /* as --axis takes them, or NULL */
+    const char *stash;       /* a folder, or NULL */
+    double timeout_s;
+    gboolean is_split;   /* the sides differ in device or environment, so that no process can serve both */
+    gboolean same_suite; /* the sides' Lua gives the same values */
+    gboolean evict;
+    const char *const *wrapper; /* a command line to start the worker under, or NULL; it is not sent */
+} Setup;
+
+typedef struct {
+    Setup setup;
+    Side side; /* whose device to open */
+} Greeting;
+
+/* Each names the fields that it uses, and those of its answer. */
+typedef enum {
+    ASK_DEVICES,  /* -> json: a list of descriptions */
+    ASK_OPEN,     /* -> json: the description of the worker's own device */
+    ASK_CHECK,    /* name, side, check -> check, workload, read_late */
+    ASK_SIMULATE, /* name, side */
+    ASK_VISIT,    /* name, visit; `side` is built first -> round, timer */
+    ASK_TAKE,     /* name, side, count, is_led -> round, timer: one block, where the sides are split */
+    ASK_LOAD,     /* side, load -> load */
+    ASK_OUTLINE,  /* name: a file; defines -> text, and json: its kernels, or else build_error */
+    ASK_COUNT
+} Topic;
+
+/* How far kernels may be altered for a probe. A compiler that fails on one level gets the next. */
+typedef enum { PROBE_UNOPTIMISED, PROBE_OPTIMISED, PROBE_NONE } ProbeLevel;
+
+typedef struct {
+    guint tight_alignment; /* of the run in which buffers end at their guard; 0 leaves that run out */
+    ProbeLevel probe_level;
+    gboolean is_paired; /* the base keeps its results, and the head is held to them */
+    gboolean will_time;
+    json_t *base_workload; /* NULL where the suites are the same */
+} CheckOrder;
+
+typedef struct {
+    Topic topic;
+    Side side;
+    const char *name;
+    CheckOrder check;
+    VisitOrder visit;
+    guint count;
+    gboolean is_led;
+    struct {
+        const char *const *built, *const *launched; /* cases whose programs to build, and to launch once */
+    } load;
+    const char *const *defines;
+} Question;
+
+/* The kinds of a kernel's parameters, which an outline gives by number. */
+typedef enum {
+    PARAMETER_POINTER, /* to global or constant memory */
+    PARAMETER_LOCAL,
+    PARAMETER_SCALAR,
+    PARAMETER_AGGREGATE,   /* a struct or vector by value */
+    PARAMETER_UNSUPPORTED, /* an image, sampler or pipe */
+    PARAMETER_UNKNOWN,     /* the runtime does not say */
+} ParameterKind;
+
+typedef struct {
+    char *error; /* why there is no answer, with its ErrorCode; else NULL */
+    guint error_code;
+    json_t *json;
+    Check *check;
+    json_t *workload;
+    gboolean read_late; /* a fill, `expect` or `verify` read a file that the suite had not read before */
+    Round *round;
+    Timer timer;
+    struct {
+        double started_ns; /* on the monotonic clock */
+        char **phases;
+        GArray *phases_ns; /* double */
+        char **unbuilt;    /* the digests of the programs that did not build */
+    } load;
+    char *text, *build_error;
+} Answer;
+
+void answer_clear(Answer *answer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Answer, answer_clear)
+
+/* Each lists the fields of one of the three structs. */
+typedef struct MessageField MessageField;
+extern const MessageField *const GREETING_FIELDS, *const QUESTION_FIELDS, *const ANSWER_FIELDS;
+
+/* A new reference. */
+json_t *message_pack(const MessageField *fields, const void *message);
+/* Fills a struct that was zeroed. */
+void message_unpack(const MessageField *fields, const json_t *json, void *message);
+/* Frees what message_unpack() made. */
+void message_clear(const MessageField *fields, void *message);
+
+static inline gboolean description_is_cpu(const json_t *description) {
+    return g_strcmp0(json_get_text(description, "type"), "cpu") == 0;
+}

@@ -1,0 +1,160 @@
+#include "report/wording.h"
+
+#include <string.h>
+
+/* In a template, {name} is a fact, and {name|one|many} is one of two words, by whether that fact is 1. A part
+ * between < and > is left out where one of its facts is missing. */
+#define SIZES "<: the launch has {items} work-item{items||s}; {culprit} has {size} element{size||s}>"
+#define ELEMENTS_ARE(what)                                                                                   \
+    "<after {launch}, >{count} of {buffer}'s {elements} element{elements||s} {count|is|are} " what           \
+    ", first {buffer}[{index}]"
+#define FOLLOWS(when) ELEMENTS_ARE("different when " when) ": found {found}, otherwise {expected}"
+#define LIKELY ".\nLikely cause: "
+#define RACE                                                                                                 \
+    LIKELY "a missing barrier, work-items or groups that use the same element without atomics, or local or " \
+           "private memory that is read before it is written; --deep can tell"
+#define TOLERANCES                                                                                           \
+    "<. It would pass with { abs = {abs} }><, { rel = {rel} }>< or { ulp = {ulp} }>"                         \
+    "<. No tolerance would pass: {non_finite|a value is|some values are} NaN or infinite>"
+
+static const char *const TEMPLATES[REASON_KIND_COUNT] = {
+    [REASON_WORKLOAD_CHANGED] = "workload changed",
+    [REASON_TOO_SMALL] = "differs by less than {ns} ns",
+    [REASON_BY_MEANS] = "some launches only: the ratio is of the means",
+    [REASON_COARSE_TIMER] = "too short for the device's timer, which has steps of {ns} ns; try --metric wall",
+    [REASON_NO_TIMESTAMPS] = "the driver's timestamps make no sense; use --metric wall",
+    [REASON_UNSAFE_TO_TIME] = "not timed, since it has a known or expected fault",
+    [REASON_LAUNCHES] = "<{head_fewest}–>{head} launch{head||es}",
+    [REASON_LAUNCHES_CHANGED] = "launches changed from <{base_fewest}–>{base} to <{head_fewest}–>{head}",
+    [REASON_NOT_AWAITED] = "without those that the program did not wait for",
+    [REASON_NO_LAUNCH] = "no kernel was launched",
+    [REASON_WARM_UP_ONLY] = "launched in the warm-up only",
+    [REASON_TOO_MANY_KERNELS] = "it has more kernels than can get rows",
+    [REASON_OWN_DEVICE] = "the program picks its own device",
+    [REASON_NOTHING_TO_LOAD] = "no benchmark can be loaded on every side",
+    [REASON_PARTLY_LOADED] = "without the programs that do not build",
+    [REASON_NOT_LOADED] = "the programs do not load",
+    [REASON_PHASE_MOVED] = "most of all in {phase}",
+    [REASON_RESULTS_CHANGED] = "its results changed",
+
+    [REASON_NO_HOST_MEMORY] =
+        "the host ran out of memory; use smaller buffers, or raise its limit (ulimit -v)",
+    [REASON_NO_OPENCL] =
+        "the layer saw no OpenCL build, launch or transfer in the program. Give it arguments "
+        "that make it use OpenCL, and see that no wrapper clears its environment",
+    [REASON_CONTROL_MISSED] =
+        "the expected fault was not found: {fault}< in {buffer}><, index {index}><, count {count}>",
+    [REASON_CONTROL_NEEDS_DEEP] = "finding this {fault} fault takes --deep",
+    [REASON_CONTROL_UNSIMULATED] = "finding this {fault} fault takes Oclgrind, which fails on the case",
+
+    [REASON_NO_GUARD_PAGES] =
+        "guard pages: only CPU devices have them; a stray read shows where it changes a result",
+    [REASON_GUARD_NOT_TIGHT] =
+        "guard pages: a read just past the end is unseen where buffers need their alignment",
+    [REASON_NO_EXPECTATION] = "values of {buffer}: it has no expect or verify",
+    [REASON_ORDER_UNCONFIRMED] = "work-item order: a difference could not be confirmed without optimisation",
+    [REASON_ORDER_UNSTEADY] = "work-item order: the results are already unsteady",
+    [REASON_ORDER_MAY_VARY] =
+        "work-item order: atomics, sub-group and work-group functions may vary by right",
+    [REASON_ORDER_RENAMED] = "work-item order: the source has macros of its own for the work-item functions",
+    [REASON_ORDER_UNBUILT] = "work-item order: the runtime fails on the altered kernels",
+    [REASON_SIMULATOR_FAILED] = "Oclgrind: {error}",
+    [REASON_SIMULATOR_NO_VALUES] = "Oclgrind: uninitialised values, since it fails to track them here",
+    [REASON_SIMULATOR_NO_PARTS] = "Oclgrind: uninitialised parts of vectors and structs, on which it errs",
+    [REASON_SIMULATOR_NO_FENCES] = "Oclgrind: races between groups, since it takes no account of fences",
+    [REASON_SIMULATOR_NO_PROGRAMS] = "oclgrind: it does not run whole programs",
+
+    [REASON_STRAY_WRITE] =
+        "{launch} writes {count} element{count||s} outside {culprit}, first {culprit}[{index}] = {found}",
+    [REASON_STRAY_READ] = "{launch} reads outside {culprit}, first at {culprit}[{index}]",
+    [REASON_RUNAWAY] = "stopped while {activity}: it runs on and on outside {buffer}, first at "
+                       "{buffer}[{index}]" LIKELY "a loop without a bound, or a wrong stride",
+    [REASON_UNWRITTEN] = ELEMENTS_ARE("unwritten") "< and last {buffer}[{last}]>"
+                                                   "<; the first was expected to be {expected}>",
+    [REASON_UNEXPECTED] = ELEMENTS_ARE("wrong") ": found {found}, expected {expected}",
+    [REASON_UNLIKE_BASE] = ELEMENTS_ARE("wrong") ": found {found}, the base has {expected}",
+    [REASON_REJECTED] = "<after {launch}, >verify rejects {buffer}: {objection}",
+    [REASON_INPUT_CHANGED] = ELEMENTS_ARE("changed") ": found {found}, it was {expected}" LIKELY
+                                                     "arguments in the wrong order, or a kernel that works "
+                                                     "in place, whose buffer should be declared with inout()",
+    [REASON_FOLLOWS_POISON] = FOLLOWS("{culprit} starts with other contents") LIKELY
+    "it is read before it is written; clear it in a kernel, or declare it with inout()",
+    [REASON_FOLLOWS_CANARIES] =
+        FOLLOWS("the memory around {culprit} holds other values") LIKELY "a read outside the buffer" SIZES,
+    [REASON_FOLLOWS_CHANCE] = FOLLOWS("the case is run again") RACE,
+    [REASON_FOLLOWS_ORDER] = FOLLOWS("work-items and groups run in reverse order") RACE,
+    [REASON_HANGS_IN_REVERSE] = "with work-items and groups in reverse order it does not end: stopped while "
+                                "{activity}" LIKELY "a missing barrier, or a group that waits for another",
+    [REASON_LOCAL_MEMORY_SHORT] =
+        "CL_KERNEL_LOCAL_MEM_SIZE of {kernel}: found {found} in an answer of {size} bytes, expected at least "
+        "{expected} in a cl_ulong" LIKELY
+        "the runtime does not count local memory (PoCL 4.0 to 6.0 report 0), "
+        "or the compiler removed an array that the kernel does not need",
+    [REASON_SIMULATED] = "Oclgrind reports< at {buffer}[{index}]>: {report}",
+};
+
+static const char *const CAUSES[LIKELY_COUNT] = {
+    [LIKELY_BELOW_ZERO] = "an index below 0 at the first edge, or one that overflows its type" SIZES,
+    [LIKELY_UNSIGNED_WRAP] = "an unsigned index that went below 0" SIZES,
+    [LIKELY_NO_MASK] = "an access that no mask guards" SIZES,
+    [LIKELY_WRONG_INDEX] = "a wrong index, stride or bound, or too small a buffer" SIZES,
+    [LIKELY_SHORT_RANGE] = "a range or mask that stops short" SIZES,
+    [LIKELY_SKIPPING_INDEX] = "an index or count that skips them" SIZES,
+    [LIKELY_UNUSED_BUFFER] = "no launch is given this buffer",
+    [LIKELY_ROUNDING] = "rounding, or a less exact formula" TOLERANCES,
+    [LIKELY_WRONG_EDGE] = "a wrong index or bound at an edge, or a missing barrier" TOLERANCES,
+    [LIKELY_WRONG_FORMULA] = "a wrong formula, index or argument" TOLERANCES,
+    [LIKELY_WILD_ACCESS] =
+        "a wild or misaligned pointer, an index outside a local or private array, private "
+        "arrays too large for the stack, or a barrier that some work-items miss; --deep can tell",
+    [LIKELY_ENDLESS_LOOP] = "a loop that never ends, or a barrier that some work-items miss",
+    [LIKELY_NO_BARRIER] = "a missing barrier, or an update that needs an atomic",
+    [LIKELY_SKIPPED_BARRIER] = "a return or a branch that keeps work-items from a barrier",
+    [LIKELY_UNSET_VALUE] = "a variable, or local or global memory, that is read before it is written",
+};
+
+/* `slot` is what stands between the braces. FALSE where the fact is missing. */
+static gboolean append_fact(GString *out, const char *slot, const json_t *facts) {
+    g_auto(GStrv) parts = g_strsplit(slot, "|", 3);
+    const json_t *fact = json_object_get(facts, parts[0]);
+    if (parts[1])
+        g_string_append(out, parts[json_number_value(fact) == 1 ? 1 : 2]);
+    else if (json_is_string(fact))
+        g_string_append(out, json_string_value(fact));
+    else if (json_is_number(fact))
+        g_string_append_printf(out, json_is_integer(fact) ? "%.0f" : "%g", json_number_value(fact));
+    return fact != NULL;
+}
+
+static void append_template(GString *out, const char *template, const json_t *facts) {
+    gsize part_start = 0;
+    gboolean is_complete = TRUE;
+    for (const char *at = template; at && *at; at++) {
+        if (*at == '<') {
+            part_start = out->len;
+            is_complete = TRUE;
+        } else if (*at == '>') {
+            g_string_truncate(out, is_complete ? out->len : part_start);
+        } else if (*at == '{' && at[1] != ' ') {
+            g_autofree char *slot = g_strndup(at + 1, strcspn(at + 1, "}"));
+            is_complete &= append_fact(out, slot, facts);
+            at = strchr(at, '}');
+        } else {
+            g_string_append_c(out, *at);
+        }
+    }
+}
+
+char *reasons_describe(const Reason *list) {
+    GString *out = list ? g_string_new(NULL) : NULL;
+    for (const Reason *reason = list; reason; reason = reason->next) {
+        /* A reason that quotes an error, a suite or an older version has its words already. */
+        const char *text = json_get_text(reason->facts, "text");
+        g_string_append(out, reason == list ? "" : "; ");
+        append_template(out, text ? "{text}" : TEMPLATES[reason->kind], reason->facts);
+        if (reason->cause)
+            append_template(g_string_append(out, strchr(out->str, '\n') ? &LIKELY[1] : LIKELY),
+                            CAUSES[reason->cause], reason->facts);
+    }
+    return out ? g_string_free(out, FALSE) : NULL;
+}
