@@ -29,7 +29,7 @@ gboolean same_work(const Plan *base, const Plan *head, gboolean same_suite) {
            (same_suite || same_digest(base, head, add_contents));
 }
 
-gboolean same_programs(const Plan *base, const Plan *head) {
+static gboolean same_programs(const Plan *base, const Plan *head) {
     gboolean same = base->programs->len == head->programs->len;
     for (guint i = 0; same && i < base->programs->len; i++)
         same = g_str_equal(((const Program *)base->programs->pdata[i])->digest,

@@ -6,7 +6,6 @@
 /* Whether the plans launch the very same work. Fill functions have to be run for the answer, unless
  * `same_suite` says that they cannot differ. Either plan may be NULL. */
 gboolean same_work(const Plan *base, const Plan *head, gboolean same_suite);
-gboolean same_programs(const Plan *base, const Plan *head);
 
 /* Whether the suites of a catalog's sides have read the same files. */
 gboolean catalog_has_one_suite(const Catalog *catalog);

@@ -1,8 +1,6 @@
 /* clgauge history */
 #include "cli/history.h"
 
-#include <string.h>
-
 #include "catalog/filter.h"
 #include "cli/command.h"
 #include "cli/output.h"

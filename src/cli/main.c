@@ -1,6 +1,5 @@
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "cli/output.h"
 #include "cli/parse.h"

@@ -1,7 +1,7 @@
 /* Where each row stands while a span is walked, and the links that are not stored yet. */
 #pragma once
 
-#include "history/span.h"
+#include "history/track.h"
 
 typedef struct {
     const char *name;

@@ -1,7 +1,5 @@
 #include "history/track.h"
 
-#include <string.h>
-
 #include "history/anchor.h"
 #include "history/walk.h"
 #include "support/error.h"

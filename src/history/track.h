@@ -3,6 +3,7 @@
 #pragma once
 
 #include "catalog/request.h"
+#include "history/pairing.h"
 #include "history/range.h"
 #include "store/store.h"
 
@@ -25,3 +26,9 @@ typedef struct {
 /* The request gives the settings. */
 gboolean track_range(const Request *request, Store *store, const Range *range, TrackListener *listen,
                      TrackResult *result, GError **error);
+
+/* The part of a history's line that is being tracked. */
+typedef struct {
+    int first, last; /* positions; both are included */
+    TrackListener *listen;
+} Span;

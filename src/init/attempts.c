@@ -1,7 +1,5 @@
 #include "init/attempts.h"
 
-#include <string.h>
-
 #include "init/compose.h"
 #include "report/wording.h"
 #include "units/job.h"

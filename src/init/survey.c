@@ -1,7 +1,5 @@
 #include "init/survey.h"
 
-#include <string.h>
-
 #include "init/clues.h"
 #include "protocol/client.h"
 #include "support/error.h"

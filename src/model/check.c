@@ -1,7 +1,5 @@
 #include "model/check.h"
 
-#include <string.h>
-
 #include "support/error.h"
 #include "support/names.h"
 

@@ -98,9 +98,24 @@ typedef struct {
 void answer_clear(Answer *answer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Answer, answer_clear)
 
-/* Each lists the fields of one of the three structs. */
-typedef struct MessageField MessageField;
-extern const MessageField *const GREETING_FIELDS, *const QUESTION_FIELDS, *const ANSWER_FIELDS;
+typedef enum {
+    FORM_WHOLE,
+    FORM_REAL,
+    FORM_TEXT,
+    FORM_TEXTS,
+    FORM_JSON,
+    FORM_NUMBERS,
+    FORM_CHECK,
+    FORM_ROUND
+} FieldForm;
+
+typedef struct {
+    const char *key; /* NULL ends a list */
+    FieldForm form;
+    size_t offset;
+} MessageField;
+
+extern const MessageField GREETING_FIELDS[], QUESTION_FIELDS[], ANSWER_FIELDS[];
 
 /* A new reference. */
 json_t *message_pack(const MessageField *fields, const void *message);

@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "report/caption.h"
+#include "report/curves.h"
 #include "report/plot.h"
-#include "report/series.h"
 #include "stats/summary.h"
 
 enum { WIDTH = 960, HEIGHT = 560, LONGEST_KEY = 48, MOST_SIZE_TICS = 18 };
@@ -14,11 +14,11 @@ static const char *const QUANTITY_LABELS[] = {"time", "GB/s", "GFLOP/s"};
 static const char *const SIDE_STYLES[] = {"dashtype '-' linewidth 1.5 pointtype 6 pointsize 0.9",
                                           "linewidth 2 pointtype 7 pointsize 0.6"};
 
-/* A page shows as many series of one family as there are colours. */
+/* A page shows as many curve of one family as there are colours. */
 typedef struct {
     const Table *table;
     const char *family;
-    const Series *const *series;
+    const Curve *const *curve;
     guint count;
     Quantity quantity;
     guint points[GRAPH_COLOUR_COUNT][SIDE_COUNT];
@@ -53,7 +53,7 @@ static gboolean add_point(Page *page, const Point *point, Side side) {
 
 static void gather_points(Page *page) {
     for (guint i = 0; i < page->count; i++) {
-        const GArray *points = page->series[i]->points;
+        const GArray *points = page->curves[i]->points;
         for (Side side = table_first_side(page->table); side < SIDE_COUNT; side++) {
             g_string_append_printf(page->data, "$%s%u << END\n# size median low high\n", SIDE_NAMES[side], i);
             for (guint at = 0; at < points->len; at++)
@@ -115,7 +115,7 @@ static void append_curves(Graph *graph, const Page *page) {
                 continue;
             graph_printf(graph, "$%s%u using 1:2 with linespoints %s linecolor rgb %s title ",
                          SIDE_NAMES[side], i, SIDE_STYLES[side], GRAPH_COLOURS[i]);
-            const char *name = *page->series[i]->name ? page->series[i]->name : page->family;
+            const char *name = *page->curves[i]->name ? page->curves[i]->name : page->family;
             graph_quote(graph, side == SIDE_HEAD || !page->points[i][SIDE_HEAD] ? name : "", LONGEST_KEY);
             graph_printf(graph, ", \\\n  ");
         }
@@ -151,7 +151,7 @@ static void draw_page(Graph *graph, Page *page) {
 }
 
 static void plot_family(GPtrArray *graphs, const Table *table, const Family *family, Quantity quantity) {
-    guint total = family->series->len;
+    guint total = family->curves->len;
     guint pages = (total + GRAPH_COLOUR_COUNT - 1) / GRAPH_COLOUR_COUNT;
     g_autofree char *device = caption_device(table);
     for (guint number = 0; number < pages; number++) {
@@ -160,7 +160,7 @@ static void plot_family(GPtrArray *graphs, const Table *table, const Family *fam
         g_autoptr(GString) data = g_string_new(NULL);
         Page page = {table,
                      family->name,
-                     (const Series *const *)family->series->pdata + first,
+                     (const Curve *const *)family->curves->pdata + first,
                      (number + 1) * total / pages - first,
                      quantity,
                      .low = NAN,
@@ -181,7 +181,7 @@ static void plot_family(GPtrArray *graphs, const Table *table, const Family *fam
 }
 
 void plot_sizes(GPtrArray *graphs, const Table *table) {
-    g_autoptr(GPtrArray) families = series_of_table(table);
+    g_autoptr(GPtrArray) families = curves_of_table(table);
     for (guint i = 0; i < families->len; i++)
         for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
             plot_family(graphs, table, families->pdata[i], quantity);

@@ -1,7 +1,6 @@
 #include "report/table.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "report/cell.h"
 #include "report/order.h"

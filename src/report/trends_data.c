@@ -1,7 +1,6 @@
 /* Tracked history for programs: JSON, and CSV with a record for each point. There may be millions of points,
  * so they are written straight into the text. */
 #include <math.h>
-#include <string.h>
 
 #include "report/escape.h"
 #include "report/trends.h"

@@ -1,7 +1,6 @@
 #include "schedule/visit.h"
 
 #include "stats/policy.h"
-#include "stats/rule.h"
 #include "support/random.h"
 
 Side side_in_turn(guint64 seed, guint turn, guint place) {

@@ -10,7 +10,6 @@
 #include "worker/opencl/discover.h"
 #include "worker/opencl/lead_in.h"
 #include "worker/opencl/outline.h"
-#include "worker/opencl/utility_kernels.h"
 
 typedef gboolean Answerer(Session *session, const Question *question, Answer *answer, GError **error);
 

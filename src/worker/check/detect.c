@@ -3,7 +3,6 @@
 #include "model/workload.h"
 #include "suite/contents.h"
 #include "suite/reach.h"
-#include "support/error.h"
 #include "support/stash.h"
 #include "worker/check/local_memory.h"
 #include "worker/check/workload.h"

@@ -39,3 +39,15 @@ Build *build_program(Device *device, const Program *program, const Variant *vari
 void build_stash(Build *build);
 
 void build_free(gpointer data);
+
+/* A launch of one of clgauge's own kernels, whose arguments are a pointer and perhaps a number. */
+typedef struct {
+    const char *kernel;
+    size_t pointer_size; /* that of a cl_mem, or of local memory */
+    const void *pointer;
+    cl_uint number;
+    size_t items, group;
+} OwnLaunch;
+
+/* It only enqueues, and fails where `build` is NULL. `event` may be NULL. */
+gboolean build_enqueue(Device *device, const Build *build, OwnLaunch launch, cl_event *event, GError **error);

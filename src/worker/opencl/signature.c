@@ -17,15 +17,11 @@ static gboolean find_builtin(const char *type_name, ElementType *type) {
 
 static gboolean run_probe(Device *device, const Build *probe, cl_int traits[3]) {
     g_autoptr(Memory) memory = memory_new(device, 3 * sizeof *traits, NULL);
-    cl_kernel kernel = clCreateKernel(probe->handle, "clgauge_probe", NULL);
-    size_t one = 1;
-    gboolean ran =
-        memory && kernel && clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&memory) == CL_SUCCESS &&
-        clEnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL) == CL_SUCCESS &&
-        memory_read(device, memory, 0, 3 * sizeof *traits, traits, NULL);
-    if (kernel)
-        clReleaseKernel(kernel);
-    return ran;
+    return memory &&
+           build_enqueue(device, probe,
+                         (OwnLaunch){"clgauge_probe", sizeof(cl_mem), (const void *)&memory, 0, 1, 1}, NULL,
+                         NULL) &&
+           memory_read(device, memory, 0, 3 * sizeof *traits, traits, NULL);
 }
 
 /* Has the compiler say how large the type is, and run the further `statements` about it. */

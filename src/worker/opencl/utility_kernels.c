@@ -2,7 +2,6 @@
 
 #include "worker/opencl/build.h"
 #include "worker/opencl/call.h"
-#include "worker/opencl/status.h"
 
 enum { MIB = 1 << 20, MAX_SCRUBBED_BYTES = 64 << 10, GROUPS_PER_UNIT = 16, EVICTION_GROUP = 64 };
 
@@ -23,20 +22,9 @@ static const char SOURCE[] = "kernel void scrub(volatile local uint *memory, uin
                              "}\n";
 static const Program UTILITIES = OWN_PROGRAM("clgauge's own kernels", "utilities", SOURCE);
 
-static gboolean enqueue(Device *device, const char *name, size_t size, const void *value, cl_uint number,
-                        size_t items, size_t group, GError **error) {
-    const Build *build = build_program(device, &UTILITIES, &(Variant){0}, error);
-    if (!build)
-        return FALSE;
-    cl_int status = CL_SUCCESS;
-    cl_kernel kernel = clCreateKernel(build->handle, name, &status);
-    if (status != CL_SUCCESS)
-        return status_ok(status, name, error);
-    clSetKernelArg(kernel, 0, size, value);
-    clSetKernelArg(kernel, 1, sizeof number, &number);
-    status = clEnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL);
-    clReleaseKernel(kernel);
-    return status_ok(status, name, error);
+static gboolean enqueue(Device *device, OwnLaunch launch, GError **error) {
+    return build_enqueue(device, build_program(device, &UTILITIES, &(Variant){0}, error), launch, NULL,
+                         error);
 }
 
 static size_t group_size(const Device *device) {
@@ -54,7 +42,8 @@ gboolean scrub_local_memory(Device *device, GError **error) {
     size_t size = MIN(device_limit(device, "local_memory_bytes") / 4 * 3, MAX_SCRUBBED_BYTES);
     size_t group = device_is_cpu(device) ? 1 : group_size(device);
     size_t groups = GROUPS_PER_UNIT * device_limit(device, "compute_units");
-    return enqueue(device, "scrub", size, NULL, (cl_uint)(size / sizeof(cl_uint)), groups * group, group,
+    return enqueue(device,
+                   (OwnLaunch){"scrub", size, NULL, (cl_uint)(size / sizeof(cl_uint)), groups * group, group},
                    error);
 }
 
@@ -76,6 +65,9 @@ Memory *ballast_new(Device *device, GError **error) {
 
 gboolean evict_caches(Device *device, Memory *ballast, GError **error) {
     const cl_uint sector_bytes = 32;
-    return enqueue(device, "evict", sizeof(cl_mem), (const void *)&ballast, sector_bytes / sizeof(cl_uint),
-                   ballast_size(device) / sector_bytes, group_size(device), error);
+    return enqueue(device,
+                   (OwnLaunch){"evict", sizeof(cl_mem), (const void *)&ballast,
+                               sector_bytes / sizeof(cl_uint), ballast_size(device) / sector_bytes,
+                               group_size(device)},
+                   error);
 }

@@ -1,4 +1,4 @@
-/* A table's lines as curves: the last number in a row's name is its size, and the rest names its series. */
+/* A table's lines as curves: the last number in a row's name is its size, and the rest names its curve. */
 #pragma once
 
 #include "report/table.h"
@@ -11,13 +11,13 @@ typedef struct {
 typedef struct {
     char *name;     /* without the family's, and without the size; may be empty */
     GArray *points; /* Point, by size */
-} Series;
+} Curve;
 
-/* The series of one benchmark. */
+/* The curves of one benchmark. */
 typedef struct {
     char *name;
-    GPtrArray *series; /* Series */
+    GPtrArray *curves; /* Curve */
 } Family;
 
 /* A list of Family, in the table's order, which the caller owns. Rows without a size are in none. */
-GPtrArray *series_of_table(const Table *table);
+GPtrArray *curves_of_table(const Table *table);

@@ -1,22 +1,21 @@
-#include "report/series.h"
+#include "report/curves.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "report/cell.h"
 #include "report/order.h"
 
-static void series_free(gpointer data) {
-    Series *series = data;
-    g_free(series->name);
-    g_array_unref(series->points);
-    g_free(series);
+static void curve_free(gpointer data) {
+    Curve *curve = data;
+    g_free(curve->name);
+    g_array_unref(curve->points);
+    g_free(curve);
 }
 
 static void family_free(gpointer data) {
     Family *family = data;
     g_free(family->name);
-    g_ptr_array_unref(family->series);
+    g_ptr_array_unref(family->curves);
     g_free(family);
 }
 
@@ -26,12 +25,12 @@ static Family *family_named(GPtrArray *families, const char *name) {
     if (family && g_str_equal(family->name, name))
         return family;
     family = g_new0(Family, 1);
-    *family = (Family){g_strdup(name), g_ptr_array_new_with_free_func(series_free)};
+    *family = (Family){g_strdup(name), g_ptr_array_new_with_free_func(curve_free)};
     g_ptr_array_add(families, family);
     return family;
 }
 
-static void add_line(GPtrArray *families, GHashTable *all_series, const Line *line) {
+static void add_line(GPtrArray *families, GHashTable *all_curve, const Line *line) {
     g_auto(GStrv) parts = g_strsplit(line->row->name, "/", -1);
     guint size_at = 0;
     for (guint i = 1; parts[0] && parts[i]; i++)
@@ -44,21 +43,21 @@ static void add_line(GPtrArray *families, GHashTable *all_series, const Line *li
         if (i != size_at)
             append_item(name, "/", "%s", parts[i]);
     g_autofree char *key = g_strconcat(parts[0], "/", name->str, NULL);
-    Series *series = g_hash_table_lookup(all_series, key);
-    if (!series) {
-        series = g_new0(Series, 1);
-        *series = (Series){g_strdup(name->str), g_array_new(FALSE, FALSE, sizeof(Point))};
-        g_ptr_array_add(family_named(families, parts[0])->series, series);
-        g_hash_table_insert(all_series, g_steal_pointer(&key), series);
+    Curve *curve = g_hash_table_lookup(all_curve, key);
+    if (!curve) {
+        curve = g_new0(Curve, 1);
+        *curve = (Curve){g_strdup(name->str), g_array_new(FALSE, FALSE, sizeof(Point))};
+        g_ptr_array_add(family_named(families, parts[0])->curves, curve);
+        g_hash_table_insert(all_curve, g_steal_pointer(&key), curve);
     }
     Point point = {part_number(parts[size_at]), line};
-    g_array_append_val(series->points, point);
+    g_array_append_val(curve->points, point);
 }
 
-GPtrArray *series_of_table(const Table *table) {
+GPtrArray *curves_of_table(const Table *table) {
     GPtrArray *families = g_ptr_array_new_with_free_func(family_free);
-    g_autoptr(GHashTable) all_series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) all_curve = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < table->lines->len; i++)
-        add_line(families, all_series, table->lines->pdata[i]);
+        add_line(families, all_curve, table->lines->pdata[i]);
     return families;
 }
