@@ -30,7 +30,7 @@ static Family *family_named(GPtrArray *families, const char *name) {
     return family;
 }
 
-static void add_line(GPtrArray *families, GHashTable *all_curve, const Line *line) {
+static void add_line(GPtrArray *families, GHashTable *all_curves, const Line *line) {
     g_auto(GStrv) parts = g_strsplit(line->row->name, "/", -1);
     guint size_at = 0;
     for (guint i = 1; parts[0] && parts[i]; i++)
@@ -43,12 +43,12 @@ static void add_line(GPtrArray *families, GHashTable *all_curve, const Line *lin
         if (i != size_at)
             append_item(name, "/", "%s", parts[i]);
     g_autofree char *key = g_strconcat(parts[0], "/", name->str, NULL);
-    Curve *curve = g_hash_table_lookup(all_curve, key);
+    Curve *curve = g_hash_table_lookup(all_curves, key);
     if (!curve) {
         curve = g_new0(Curve, 1);
         *curve = (Curve){g_strdup(name->str), g_array_new(FALSE, FALSE, sizeof(Point))};
         g_ptr_array_add(family_named(families, parts[0])->curves, curve);
-        g_hash_table_insert(all_curve, g_steal_pointer(&key), curve);
+        g_hash_table_insert(all_curves, g_steal_pointer(&key), curve);
     }
     Point point = {part_number(parts[size_at]), line};
     g_array_append_val(curve->points, point);
@@ -56,8 +56,8 @@ static void add_line(GPtrArray *families, GHashTable *all_curve, const Line *lin
 
 GPtrArray *curves_of_table(const Table *table) {
     GPtrArray *families = g_ptr_array_new_with_free_func(family_free);
-    g_autoptr(GHashTable) all_curve = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) all_curves = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < table->lines->len; i++)
-        add_line(families, all_curve, table->lines->pdata[i]);
+        add_line(families, all_curves, table->lines->pdata[i]);
     return families;
 }

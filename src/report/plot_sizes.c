@@ -14,11 +14,11 @@ static const char *const QUANTITY_LABELS[] = {"time", "GB/s", "GFLOP/s"};
 static const char *const SIDE_STYLES[] = {"dashtype '-' linewidth 1.5 pointtype 6 pointsize 0.9",
                                           "linewidth 2 pointtype 7 pointsize 0.6"};
 
-/* A page shows as many curve of one family as there are colours. */
+/* A page shows as many curves of one family as there are colours. */
 typedef struct {
     const Table *table;
     const char *family;
-    const Curve *const *curve;
+    const Curve *const *curves;
     guint count;
     Quantity quantity;
     guint points[GRAPH_COLOUR_COUNT][SIDE_COUNT];
