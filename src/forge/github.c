@@ -18,10 +18,6 @@ enum {
 
 #define fail_http(error, status, ...) (g_set_error((error), GITHUB_ERROR, (int)(status), __VA_ARGS__), NULL)
 
-GQuark github_error_quark(void) {
-    return g_quark_from_static_string("clgauge-github-error");
-}
-
 Github *github_from_environment(GError **error) {
     const char *url = g_getenv("GITHUB_API_URL");
     const char *token = g_getenv("GITHUB_TOKEN");

@@ -4,8 +4,7 @@
 #include "support/json.h"
 
 /* An error's code is the HTTP status, or 0 where no usable answer came. */
-#define GITHUB_ERROR (github_error_quark())
-GQuark github_error_quark(void);
+#define GITHUB_ERROR g_quark_from_static_string("clgauge-github-error")
 
 enum { GITHUB_ATTEMPTS = 3 };
 

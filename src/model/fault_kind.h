@@ -1,6 +1,8 @@
 /* The kinds of fault, which suites name and checks find. */
 #pragma once
 
+#include <stddef.h>
+
 typedef enum {
     FAULT_OUT_OF_BOUNDS,
     FAULT_UNWRITTEN,
@@ -18,4 +20,16 @@ typedef enum {
 } FaultKind;
 
 /* NULL-terminated, like every list of names. */
-extern const char *const FAULT_KIND_NAMES[];
+static const char *const FAULT_KIND_NAMES[] = {"out-of-bounds",
+                                               "unwritten",
+                                               "wrong-value",
+                                               "input-modified",
+                                               "uninitialized",
+                                               "race",
+                                               "barrier-divergence",
+                                               "local-memory-size",
+                                               "crash",
+                                               "timeout",
+                                               "build",
+                                               "launch",
+                                               NULL};

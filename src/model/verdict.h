@@ -17,7 +17,8 @@ typedef enum {
     VERDICT_COUNT
 } Verdict;
 
-extern const char *const VERDICT_NAMES[];
+static const char *const VERDICT_NAMES[] = {"measured", "faster", "slower",  "same",     "unsure", "added",
+                                            "removed",  "failed", "skipped", "unpaired", NULL};
 
 /* The clause of the rule that gave a verdict; stats/rule.c has their order and their tests. */
 typedef enum {
@@ -41,7 +42,25 @@ typedef enum {
     CLAUSE_NO_TIMESTAMPS,
     CLAUSE_COUNT
 } Clause;
-extern const char *const CLAUSE_NAMES[];
+static const char *const CLAUSE_NAMES[] = {"unknown",
+                                           "obstacle",
+                                           "no-base",
+                                           "few-long-blocks",
+                                           "means-changed",
+                                           "means-suspect",
+                                           "means-disagree",
+                                           "changed",
+                                           "means-lean",
+                                           "within-threshold",
+                                           "probably-changed",
+                                           "wide-interval",
+                                           "unconfirmed",
+                                           "glaring",
+                                           "coarse-timer",
+                                           "too-small",
+                                           "other-work",
+                                           "no-timestamps",
+                                           NULL};
 
 static inline gboolean verdict_is_change(Verdict verdict) {
     return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;

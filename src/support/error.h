@@ -3,8 +3,7 @@
 
 #include <glib.h>
 
-#define CLGAUGE_ERROR (clgauge_error_quark())
-GQuark clgauge_error_quark(void);
+#define CLGAUGE_ERROR g_quark_from_static_string("clgauge-error")
 
 typedef enum {
     ERROR_GENERAL, /* the work cannot be done */
