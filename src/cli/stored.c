@@ -1,6 +1,5 @@
 #include "cli/stored.h"
 
-#include "store/shards.h"
 #include "support/error.h"
 
 char *stored_default_path(const char *name, GError **error) {
@@ -22,5 +21,5 @@ Run *stored_load(Store *store, const char *id, LoadDepth depth, GError **error) 
     if (id && !g_ascii_string_to_signed(id, 10, 1, G_MAXINT64, &number, NULL))
         return fail_null(
             error, "\"%s\" is no run's id: those are numbers from 1, and each report names its own", id);
-    return shards_load(store, number, depth, error);
+    return store_load_table(store, number, depth, error);
 }

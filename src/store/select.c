@@ -46,17 +46,13 @@ static void select_rows(Connection *connection, Place place, gboolean with_sampl
     }
 }
 
-static void select_faults(Connection *connection, Place place, Check *check) {
-    for (Cursor cursor = record_select(connection, &FAULTS_TABLE, &place); record_next(&cursor, &place);)
-        record_read(&cursor, check_add_fault(check, FAULT_CRASH, NULL, NULL));
-}
-
 static void select_checks(Connection *connection, Place place, Run *run) {
     for (Cursor cursor = record_select(connection, &CHECKS_TABLE, &place); record_next(&cursor, &place);) {
         Check *check = check_new(NULL, SIDE_HEAD);
         g_ptr_array_add(run->checks, check);
         /* Adding a fault changes the status, so the stored status is read after the faults. */
-        select_faults(connection, place, check);
+        for (Cursor faults = record_select(connection, &FAULTS_TABLE, &place); record_next(&faults, &place);)
+            record_read(&faults, check_add_fault(check, FAULT_CRASH, NULL, NULL));
         record_read(&cursor, check);
         select_pointers(connection, &NOT_RUN_TABLE, place, check->not_run);
     }

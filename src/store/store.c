@@ -98,3 +98,43 @@ Run *store_load(Store *store, gint64 id, LoadDepth depth, GError **error) {
                          id, connection->path, first, last);
     return g_steal_pointer(&run);
 }
+
+/* A clean commit names its sources. Anything else is told by their hash. */
+static const char FIND_SHARD[] =
+    "SELECT max(other.id) FROM runs own JOIN runs other USING (table_key, shards, kind, metric)"
+    " WHERE own.id = ? AND other.shard = ? AND NOT EXISTS ("
+    "  SELECT 1 FROM sides a JOIN sides b USING (side) WHERE a.run_id = own.id AND b.run_id = other.id AND ("
+    "   (a.commit_hash, a.dirty, a.options, a.device) IS NOT (b.commit_hash, b.dirty, b.options, b.device)"
+    "   OR ((a.dirty OR a.commit_hash IS NULL) AND a.source_hash IS NOT b.source_hash)))";
+
+static gboolean find_shard(Store *store, const Run *run, guint shard, gint64 *id, GError **error) {
+    Connection *connection = store->connection;
+    connection_execute(connection, "BEGIN");
+    *id = connection_first(connection, connection_bind(connection, FIND_SHARD, "ii", run->id, (gint64)shard));
+    return connection_end(connection, END_ROLLBACK, error);
+}
+
+Run *store_load_table(Store *store, gint64 id, LoadDepth depth, GError **error) {
+    g_autoptr(Run) run = store_load(store, id, depth, error);
+    if (!run || run->shards < 2)
+        return g_steal_pointer(&run);
+    for (guint shard = 1; shard <= run->shards; shard++) {
+        gint64 other_id = 0;
+        if (shard == run->shard)
+            continue;
+        if (!find_shard(store, run, shard, &other_id, error))
+            return NULL;
+        if (!other_id) {
+            g_array_append_val(run->missing_shards, shard);
+            continue;
+        }
+        g_autoptr(Run) other = store_load(store, other_id, depth, error);
+        if (!other)
+            return NULL;
+        g_ptr_array_extend_and_steal(run->rows, g_ptr_array_ref(other->rows));
+        g_ptr_array_extend_and_steal(run->checks, g_ptr_array_ref(other->checks));
+        run->elapsed_s += other->elapsed_s;
+    }
+    run->shard = 0;
+    return g_steal_pointer(&run);
+}

@@ -22,3 +22,6 @@ enum { LAST_RUN = 0 };
 
 /* The run with that id, which the caller owns. With LOAD_SUMMARIES its rounds have no raw samples. */
 Run *store_load(Store *store, gint64 id, LoadDepth depth, GError **error);
+/* The same, but a shard also gets the rows and checks of the newest run of each other shard of its table. The
+ * result then has the shard number 0, and lists the shards that are missing. */
+Run *store_load_table(Store *store, gint64 id, LoadDepth depth, GError **error);

@@ -13,20 +13,16 @@
 #define SIDE NAMED("side", SIDE_NAMES, Place, side)
 #define METRIC NAMED("metric", METRIC_NAMES, Place, metric)
 
-/* The fields of a Result that lies `start` bytes into the record. */
-#define RESULT_FIELD(column, type, start, member)                                                            \
-    { (column), (type), (start) + offsetof(Result, member), NULL }
-#define RESULT_FIELDS(start)                                                                                 \
-    RESULT_FIELD("base_median_ns", FIELD_REAL, start, spread[SIDE_BASE].median_ns),                          \
-        RESULT_FIELD("base_iqr_ns", FIELD_REAL, start, spread[SIDE_BASE].iqr_ns),                            \
-        RESULT_FIELD("head_median_ns", FIELD_REAL, start, spread[SIDE_HEAD].median_ns),                      \
-        RESULT_FIELD("head_iqr_ns", FIELD_REAL, start, spread[SIDE_HEAD].iqr_ns),                            \
-        RESULT_FIELD("ratio", FIELD_REAL, start, ratio), RESULT_FIELD("low", FIELD_REAL, start, low),        \
-        RESULT_FIELD("high", FIELD_REAL, start, high),                                                       \
-        {"verdict", FIELD_NAME, (start) + offsetof(Result, verdict), VERDICT_NAMES},                         \
-        {"clause", FIELD_NAME, (start) + offsetof(Result, clause), CLAUSE_NAMES},                            \
-        RESULT_FIELD("note", FIELD_WORDS, start, notes),                                                     \
-        RESULT_FIELD("reasons", FIELD_REASONS, start, notes)
+/* `in` leads from the record to its Result, and is empty where the record is the Result. */
+#define RESULT_FIELDS(record, in)                                                                            \
+    FIELD("base_median_ns", FIELD_REAL, record, in spread[SIDE_BASE].median_ns),                             \
+        FIELD("base_iqr_ns", FIELD_REAL, record, in spread[SIDE_BASE].iqr_ns),                               \
+        FIELD("head_median_ns", FIELD_REAL, record, in spread[SIDE_HEAD].median_ns),                         \
+        FIELD("head_iqr_ns", FIELD_REAL, record, in spread[SIDE_HEAD].iqr_ns),                               \
+        FIELD("ratio", FIELD_REAL, record, in ratio), FIELD("low", FIELD_REAL, record, in low),              \
+        FIELD("high", FIELD_REAL, record, in high), NAMED("verdict", VERDICT_NAMES, record, in verdict),     \
+        NAMED("clause", CLAUSE_NAMES, record, in clause), FIELD("note", FIELD_WORDS, record, in notes),      \
+        FIELD("reasons", FIELD_REASONS, record, in notes)
 
 static const Field RUN_FIELDS[] = {
     FIELD("key", FIELD_TEXT, Run, key),
@@ -74,10 +70,11 @@ static const Field ROW_FIELDS[] = {
     {0},
 };
 const SqlTable ROWS_TABLE = {"run_rows", FIELDS(RUN_ID, ROW_NO), 1, ROW_FIELDS};
-const SqlTable RESULTS_TABLE = {"row_results", FIELDS(RUN_ID, ROW_NO, METRIC), 2, FIELDS(RESULT_FIELDS(0))};
+const SqlTable RESULTS_TABLE = {"row_results", FIELDS(RUN_ID, ROW_NO, METRIC), 2,
+                                FIELDS(RESULT_FIELDS(Result, ))};
 const SqlTable PHASES_TABLE = {
     "row_phases", FIELDS(RUN_ID, ROW_NO, POSITION), 2,
-    FIELDS(FIELD("phase", FIELD_TEXT, Phase, name), RESULT_FIELDS(offsetof(Phase, result)))};
+    FIELDS(FIELD("phase", FIELD_TEXT, Phase, name), RESULT_FIELDS(Phase, result.))};
 
 static const Field ROUND_FIELDS[] = {
     FIELD("round", FIELD_UINT, Round, number),
