@@ -26,7 +26,7 @@ static Tally *launch_tally(cl_kernel kernel, Enqueued *command) {
 #define EVENT_ARGUMENTS wait_count, wait_list, event ? event : &command.event
 
 /* Both macros define the hook of clEnqueueNAME, given its parameters between queue and events. */
-#define ENQUEUE(name, its_tally, blocks, parameters, arguments)                                              \
+#define DEFINE_HOOK(name, its_tally, blocks, parameters, arguments)                                          \
     static cl_int CL_API_CALL on_##name(cl_command_queue queue, UNWRAP parameters, EVENT_PARAMETERS) {       \
         Enqueued command = {.queue = queue, .enqueued_ns = record_now_ns()};                                 \
         cl_int status = real_calls(queue)->clEnqueue##name(queue, UNWRAP arguments, EVENT_ARGUMENTS);        \
@@ -37,7 +37,7 @@ static Tally *launch_tally(cl_kernel kernel, Enqueued *command) {
         return status;                                                                                       \
     }
 
-#define ENQUEUE_MAP(name, parameters, arguments)                                                             \
+#define DEFINE_MAP_HOOK(name, parameters, arguments)                                                         \
     static void *CL_API_CALL on_##name(cl_command_queue queue, UNWRAP parameters, EVENT_PARAMETERS,          \
                                        cl_int *status) {                                                     \
         Enqueued command = {.queue = queue, .enqueued_ns = record_now_ns(), .tally = TRANSFER(MAP)};         \
@@ -50,72 +50,81 @@ static Tally *launch_tally(cl_kernel kernel, Enqueued *command) {
 typedef const size_t *Sizes;
 
 /* clang-format off */
-ENQUEUE(NDRangeKernel, LAUNCH, CL_FALSE,
-        (cl_kernel kernel, cl_uint dimensions, Sizes offset, Sizes range, Sizes workgroup),
-        (kernel, dimensions, offset, range, workgroup))
-ENQUEUE(Task, LAUNCH, CL_FALSE, (cl_kernel kernel), (kernel))
-
-ENQUEUE(WriteBuffer, TRANSFER(WRITE), blocking,
-        (cl_mem to, cl_bool blocking, size_t offset, size_t size, const void *from),
-        (to, blocking, offset, size, from))
-ENQUEUE(WriteBufferRect, TRANSFER(WRITE), blocking,
-        (cl_mem to, cl_bool blocking, Sizes to_origin, Sizes from_origin, Sizes region, size_t to_row,
-         size_t to_slice, size_t from_row, size_t from_slice, const void *from),
-        (to, blocking, to_origin, from_origin, region, to_row, to_slice, from_row, from_slice, from))
-ENQUEUE(WriteImage, TRANSFER(WRITE), blocking,
-        (cl_mem to, cl_bool blocking, Sizes origin, Sizes region, size_t row, size_t slice, const void *from),
-        (to, blocking, origin, region, row, slice, from))
-
-ENQUEUE(ReadBuffer, TRANSFER(READ), blocking,
-        (cl_mem from, cl_bool blocking, size_t offset, size_t size, void *to),
-        (from, blocking, offset, size, to))
-ENQUEUE(ReadBufferRect, TRANSFER(READ), blocking,
-        (cl_mem from, cl_bool blocking, Sizes from_origin, Sizes to_origin, Sizes region, size_t from_row,
-         size_t from_slice, size_t to_row, size_t to_slice, void *to),
-        (from, blocking, from_origin, to_origin, region, from_row, from_slice, to_row, to_slice, to))
-ENQUEUE(ReadImage, TRANSFER(READ), blocking,
-        (cl_mem from, cl_bool blocking, Sizes origin, Sizes region, size_t row, size_t slice, void *to),
-        (from, blocking, origin, region, row, slice, to))
-
-ENQUEUE(CopyBuffer, TRANSFER(COPY), CL_FALSE,
-        (cl_mem from, cl_mem to, size_t from_offset, size_t to_offset, size_t size),
-        (from, to, from_offset, to_offset, size))
-ENQUEUE(CopyBufferRect, TRANSFER(COPY), CL_FALSE,
-        (cl_mem from, cl_mem to, Sizes from_origin, Sizes to_origin, Sizes region, size_t from_row,
-         size_t from_slice, size_t to_row, size_t to_slice),
-        (from, to, from_origin, to_origin, region, from_row, from_slice, to_row, to_slice))
-ENQUEUE(CopyImage, TRANSFER(COPY), CL_FALSE,
-        (cl_mem from, cl_mem to, Sizes from_origin, Sizes to_origin, Sizes region),
-        (from, to, from_origin, to_origin, region))
-ENQUEUE(CopyImageToBuffer, TRANSFER(COPY), CL_FALSE,
-        (cl_mem from, cl_mem to, Sizes origin, Sizes region, size_t offset), (from, to, origin, region, offset))
-ENQUEUE(CopyBufferToImage, TRANSFER(COPY), CL_FALSE,
-        (cl_mem from, cl_mem to, size_t offset, Sizes origin, Sizes region), (from, to, offset, origin, region))
-ENQUEUE(MigrateMemObjects, TRANSFER(COPY), CL_FALSE,
-        (cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags), (count, objects, flags))
-ENQUEUE(SVMMemcpy, TRANSFER(COPY), blocking,
-        (cl_bool blocking, void *to, const void *from, size_t size), (blocking, to, from, size))
-
-ENQUEUE(FillBuffer, TRANSFER(FILL), CL_FALSE,
-        (cl_mem to, const void *pattern, size_t pattern_size, size_t offset, size_t size),
-        (to, pattern, pattern_size, offset, size))
-ENQUEUE(FillImage, TRANSFER(FILL), CL_FALSE,
-        (cl_mem to, const void *colour, const size_t origin[3], const size_t region[3]),
-        (to, colour, origin, region))
-ENQUEUE(SVMMemFill, TRANSFER(FILL), CL_FALSE,
-        (void *to, const void *pattern, size_t pattern_size, size_t size), (to, pattern, pattern_size, size))
-
-ENQUEUE_MAP(MapBuffer, (cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset, size_t size),
-            (buffer, blocking, flags, offset, size))
-ENQUEUE_MAP(MapImage,
-            (cl_mem image, cl_bool blocking, cl_map_flags flags, Sizes origin, Sizes region, size_t *row,
-             size_t *slice),
-            (image, blocking, flags, origin, region, row, slice))
-ENQUEUE(UnmapMemObject, TRANSFER(MAP), CL_FALSE, (cl_mem object, void *mapped), (object, mapped))
-ENQUEUE(SVMMap, TRANSFER(MAP), blocking,
-        (cl_bool blocking, cl_map_flags flags, void *memory, size_t size), (blocking, flags, memory, size))
-ENQUEUE(SVMUnmap, TRANSFER(MAP), CL_FALSE, (void *memory), (memory))
+#define COMMANDS(ENQUEUE, ENQUEUE_MAP)                                                                       \
+    ENQUEUE(NDRangeKernel, LAUNCH, CL_FALSE,                                                                 \
+            (cl_kernel kernel, cl_uint dimensions, Sizes offset, Sizes range, Sizes workgroup),              \
+            (kernel, dimensions, offset, range, workgroup))                                                  \
+    ENQUEUE(Task, LAUNCH, CL_FALSE, (cl_kernel kernel), (kernel))                                            \
+                                                                                                             \
+    ENQUEUE(WriteBuffer, TRANSFER(WRITE), blocking,                                                          \
+            (cl_mem to, cl_bool blocking, size_t offset, size_t size, const void *from),                     \
+            (to, blocking, offset, size, from))                                                              \
+    ENQUEUE(WriteBufferRect, TRANSFER(WRITE), blocking,                                                      \
+            (cl_mem to, cl_bool blocking, Sizes to_origin, Sizes from_origin, Sizes region, size_t to_row,   \
+             size_t to_slice, size_t from_row, size_t from_slice, const void *from),                         \
+            (to, blocking, to_origin, from_origin, region, to_row, to_slice, from_row, from_slice, from))    \
+    ENQUEUE(WriteImage, TRANSFER(WRITE), blocking,                                                           \
+            (cl_mem to, cl_bool blocking, Sizes origin, Sizes region, size_t row, size_t slice,              \
+             const void *from),                                                                              \
+            (to, blocking, origin, region, row, slice, from))                                                \
+                                                                                                             \
+    ENQUEUE(ReadBuffer, TRANSFER(READ), blocking,                                                            \
+            (cl_mem from, cl_bool blocking, size_t offset, size_t size, void *to),                           \
+            (from, blocking, offset, size, to))                                                              \
+    ENQUEUE(ReadBufferRect, TRANSFER(READ), blocking,                                                        \
+            (cl_mem from, cl_bool blocking, Sizes from_origin, Sizes to_origin, Sizes region,                \
+             size_t from_row, size_t from_slice, size_t to_row, size_t to_slice, void *to),                  \
+            (from, blocking, from_origin, to_origin, region, from_row, from_slice, to_row, to_slice, to))    \
+    ENQUEUE(ReadImage, TRANSFER(READ), blocking,                                                             \
+            (cl_mem from, cl_bool blocking, Sizes origin, Sizes region, size_t row, size_t slice, void *to), \
+            (from, blocking, origin, region, row, slice, to))                                                \
+                                                                                                             \
+    ENQUEUE(CopyBuffer, TRANSFER(COPY), CL_FALSE,                                                            \
+            (cl_mem from, cl_mem to, size_t from_offset, size_t to_offset, size_t size),                     \
+            (from, to, from_offset, to_offset, size))                                                        \
+    ENQUEUE(CopyBufferRect, TRANSFER(COPY), CL_FALSE,                                                        \
+            (cl_mem from, cl_mem to, Sizes from_origin, Sizes to_origin, Sizes region, size_t from_row,      \
+             size_t from_slice, size_t to_row, size_t to_slice),                                             \
+            (from, to, from_origin, to_origin, region, from_row, from_slice, to_row, to_slice))              \
+    ENQUEUE(CopyImage, TRANSFER(COPY), CL_FALSE,                                                             \
+            (cl_mem from, cl_mem to, Sizes from_origin, Sizes to_origin, Sizes region),                      \
+            (from, to, from_origin, to_origin, region))                                                      \
+    ENQUEUE(CopyImageToBuffer, TRANSFER(COPY), CL_FALSE,                                                     \
+            (cl_mem from, cl_mem to, Sizes origin, Sizes region, size_t offset),                             \
+            (from, to, origin, region, offset))                                                              \
+    ENQUEUE(CopyBufferToImage, TRANSFER(COPY), CL_FALSE,                                                     \
+            (cl_mem from, cl_mem to, size_t offset, Sizes origin, Sizes region),                             \
+            (from, to, offset, origin, region))                                                              \
+    ENQUEUE(MigrateMemObjects, TRANSFER(COPY), CL_FALSE,                                                     \
+            (cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags), (count, objects, flags))   \
+    ENQUEUE(SVMMemcpy, TRANSFER(COPY), blocking,                                                             \
+            (cl_bool blocking, void *to, const void *from, size_t size), (blocking, to, from, size))         \
+                                                                                                             \
+    ENQUEUE(FillBuffer, TRANSFER(FILL), CL_FALSE,                                                            \
+            (cl_mem to, const void *pattern, size_t pattern_size, size_t offset, size_t size),               \
+            (to, pattern, pattern_size, offset, size))                                                       \
+    ENQUEUE(FillImage, TRANSFER(FILL), CL_FALSE,                                                             \
+            (cl_mem to, const void *colour, const size_t origin[3], const size_t region[3]),                 \
+            (to, colour, origin, region))                                                                    \
+    ENQUEUE(SVMMemFill, TRANSFER(FILL), CL_FALSE,                                                            \
+            (void *to, const void *pattern, size_t pattern_size, size_t size),                               \
+            (to, pattern, pattern_size, size))                                                               \
+                                                                                                             \
+    ENQUEUE_MAP(MapBuffer,                                                                                   \
+                (cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset, size_t size),           \
+                (buffer, blocking, flags, offset, size))                                                     \
+    ENQUEUE_MAP(MapImage,                                                                                    \
+                (cl_mem image, cl_bool blocking, cl_map_flags flags, Sizes origin, Sizes region,             \
+                 size_t *row, size_t *slice),                                                                \
+                (image, blocking, flags, origin, region, row, slice))                                        \
+    ENQUEUE(UnmapMemObject, TRANSFER(MAP), CL_FALSE, (cl_mem object, void *mapped), (object, mapped))        \
+    ENQUEUE(SVMMap, TRANSFER(MAP), blocking,                                                                 \
+            (cl_bool blocking, cl_map_flags flags, void *memory, size_t size),                               \
+            (blocking, flags, memory, size))                                                                 \
+    ENQUEUE(SVMUnmap, TRANSFER(MAP), CL_FALSE, (void *memory), (memory))
 /* clang-format on */
+
+COMMANDS(DEFINE_HOOK, DEFINE_MAP_HOOK)
 
 static cl_int CL_API_CALL on_finish(cl_command_queue queue) {
     cl_int status = real_calls(queue)->clFinish(queue);
@@ -144,30 +153,8 @@ static cl_int CL_API_CALL on_event_info(cl_event event, cl_event_info name, size
 }
 
 void commands_hook(cl_icd_dispatch *table) {
-#define HOOK(name) table->clEnqueue##name = on_##name
-    HOOK(NDRangeKernel);
-    HOOK(Task);
-    HOOK(WriteBuffer);
-    HOOK(WriteBufferRect);
-    HOOK(WriteImage);
-    HOOK(ReadBuffer);
-    HOOK(ReadBufferRect);
-    HOOK(ReadImage);
-    HOOK(CopyBuffer);
-    HOOK(CopyBufferRect);
-    HOOK(CopyImage);
-    HOOK(CopyImageToBuffer);
-    HOOK(CopyBufferToImage);
-    HOOK(MigrateMemObjects);
-    HOOK(SVMMemcpy);
-    HOOK(FillBuffer);
-    HOOK(FillImage);
-    HOOK(SVMMemFill);
-    HOOK(MapBuffer);
-    HOOK(MapImage);
-    HOOK(UnmapMemObject);
-    HOOK(SVMMap);
-    HOOK(SVMUnmap);
+#define INSTALL(name, ...) table->clEnqueue##name = on_##name;
+    COMMANDS(INSTALL, INSTALL)
     table->clFinish = on_finish;
     table->clWaitForEvents = on_wait;
     table->clGetEventInfo = on_event_info;
