@@ -9,15 +9,11 @@ typedef struct {
 } Point;
 
 typedef struct {
+    char *family;   /* the benchmark's name */
     char *name;     /* without the family's, and without the size; may be empty */
     GArray *points; /* Point, by size */
 } Curve;
 
-/* The curves of one benchmark. */
-typedef struct {
-    char *name;
-    GPtrArray *curves; /* Curve */
-} Family;
-
-/* A list of Family, in the table's order, which the caller owns. Rows without a size are in none. */
+/* A list of Curve, which the caller owns. It has the table's order, which keeps a family's curves together.
+ * Rows without a size are in none. */
 GPtrArray *curves_of_table(const Table *table);

@@ -65,13 +65,6 @@ void graph_number_page(GString *name, GString *title, guint page, guint pages) {
     g_string_append_printf(title, " (%u of %u)", page + 1, pages);
 }
 
-void graph_printf(Graph *graph, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(graph->commands, format, arguments);
-    va_end(arguments);
-}
-
 void graph_quote(Graph *graph, const char *text, guint longest) {
     g_autoptr(GString) shown = g_string_new(NULL);
     escape_terminal(shown, text);

@@ -20,7 +20,7 @@ Graph *graphs_add(GPtrArray *graphs, const char *name, const char *title, guint 
 /* Adds the page's number, from 0, to a graph's name and title, unless there is only one. */
 void graph_number_page(GString *name, GString *title, guint page, guint pages);
 
-void graph_printf(Graph *graph, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define graph_printf(graph, ...) g_string_append_printf((graph)->commands, __VA_ARGS__)
 /* Appends users' text as a string literal, with its middle left out beyond `longest` characters. */
 void graph_quote(Graph *graph, const char *text, guint longest);
 /* Does the same for a tic's label, which gnuplot reads as a format. */

@@ -17,7 +17,6 @@ static const char *const SIDE_STYLES[] = {"dashtype '-' linewidth 1.5 pointtype 
 /* A page shows as many curves of one family as there are colours. */
 typedef struct {
     const Table *table;
-    const char *family;
     const Curve *const *curves;
     guint count;
     Quantity quantity;
@@ -115,7 +114,7 @@ static void append_curves(Graph *graph, const Page *page) {
                 continue;
             graph_printf(graph, "$%s%u using 1:2 with linespoints %s linecolor rgb %s title ",
                          SIDE_NAMES[side], i, SIDE_STYLES[side], GRAPH_COLOURS[i]);
-            const char *name = *page->curves[i]->name ? page->curves[i]->name : page->family;
+            const char *name = *page->curves[i]->name ? page->curves[i]->name : page->curves[i]->family;
             graph_quote(graph, side == SIDE_HEAD || !page->points[i][SIDE_HEAD] ? name : "", LONGEST_KEY);
             graph_printf(graph, ", \\\n  ");
         }
@@ -150,30 +149,25 @@ static void draw_page(Graph *graph, Page *page) {
     append_side_keys(graph, page->table);
 }
 
-static void plot_family(GPtrArray *graphs, const Table *table, const Family *family, Quantity quantity) {
-    guint total = family->curves->len;
+static void plot_family(GPtrArray *graphs, const Table *table, const Curve *const *curves, guint total,
+                        Quantity quantity) {
+    const char *family = curves[0]->family;
     guint pages = (total + GRAPH_COLOUR_COUNT - 1) / GRAPH_COLOUR_COUNT;
     g_autofree char *device = caption_device(table);
     for (guint number = 0; number < pages; number++) {
         guint first = number * total / pages;
         g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
         g_autoptr(GString) data = g_string_new(NULL);
-        Page page = {table,
-                     family->name,
-                     (const Curve *const *)family->curves->pdata + first,
-                     (number + 1) * total / pages - first,
-                     quantity,
-                     .low = NAN,
-                     .high = NAN,
-                     .sizes = sizes,
-                     .data = data};
+        Page page = {table,          curves + first, (number + 1) * total / pages - first,
+                     quantity,       .low = NAN,     .high = NAN,
+                     .sizes = sizes, .data = data};
         gather_points(&page);
         if (!sizes->len)
             continue;
         g_autoptr(GString) name = g_string_new(NULL);
         g_autoptr(GString) title = g_string_new(NULL);
-        g_string_printf(name, "%.60s-%s", family->name, QUANTITY_NAMES[quantity]);
-        g_string_printf(title, "%s: %s by the %s clock on %s", family->name, QUANTITY_NAMES[quantity],
+        g_string_printf(name, "%.60s-%s", family, QUANTITY_NAMES[quantity]);
+        g_string_printf(title, "%s: %s by the %s clock on %s", family, QUANTITY_NAMES[quantity],
                         METRIC_NAMES[table->metric], device);
         graph_number_page(name, title, number, pages);
         draw_page(graphs_add(graphs, name->str, title->str, WIDTH, HEIGHT), &page);
@@ -181,8 +175,12 @@ static void plot_family(GPtrArray *graphs, const Table *table, const Family *fam
 }
 
 void plot_sizes(GPtrArray *graphs, const Table *table) {
-    g_autoptr(GPtrArray) families = curves_of_table(table);
-    for (guint i = 0; i < families->len; i++)
+    g_autoptr(GPtrArray) list = curves_of_table(table);
+    const Curve *const *curves = (const Curve *const *)list->pdata;
+    for (guint first = 0, end = 0; first < list->len; first = end) {
+        while (end < list->len && g_str_equal(curves[end]->family, curves[first]->family))
+            end++;
         for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
-            plot_family(graphs, table, families->pdata[i], quantity);
+            plot_family(graphs, table, curves + first, end - first, quantity);
+    }
 }

@@ -6,18 +6,15 @@
 
 enum { WIDTH = 960, HEIGHT = 380, MOST_TICS = 8, MOST_LABELS = 8, MOST_MARKS = 40, MOST_STAIRS = 2000 };
 
-typedef struct {
-    double low, high;
-} Extent;
-
 static void append_point(Graph *graph, double x, Level level) {
     graph_printf(graph, "%g %g %g %g\n", x, level.index, level.low, level.high);
 }
 
 /* A level lasts from its commit to the next. Of more levels than there are pixels, only some are drawn. */
-static Extent append_data(Graph *graph, const Trend *trend) {
+static void append_data(Graph *graph, const Trend *trend) {
     guint count = trend->trail->links->len;
-    Extent extent = {1, 1};
+    double low = 1;
+    double high = 1;
     Level shown = {NAN, NAN, NAN, NAN};
     graph_printf(graph, "$trend << END\n# commit index low high\n");
     for (guint i = 0; i < count; i++) {
@@ -34,19 +31,17 @@ static Extent append_data(Graph *graph, const Trend *trend) {
         else if (!isnan(shown.index))
             graph_printf(graph, "\n");
         shown = level;
-        extent = (Extent){fmin(extent.low, fmax(level.low, level.index / 1.5)),
-                          fmax(extent.high, fmin(level.high, level.index * 1.5))};
+        low = fmin(low, fmax(level.low, level.index / 1.5));
+        high = fmax(high, fmin(level.high, level.index * 1.5));
     }
     if (!isnan(shown.index))
         append_point(graph, trend_link(trend, count - 1)->position + 1, shown);
-    graph_printf(graph, "END\n");
-    return extent;
+    double room = fmax(high - low, 0.05);
+    graph_printf(graph, "END\nset yrange [%g:%g]\n", fmax(low - 0.15 * room, 0), high + 0.3 * room);
 }
 
-static void set_axes(Graph *graph, const Trends *trends, Extent extent) {
-    double room = fmax(extent.high - extent.low, 0.05);
-    graph_printf(graph, "set yrange [%g:%g]\nset xrange [%d:%d]\n", fmax(extent.low - 0.15 * room, 0),
-                 extent.high + 0.3 * room, trends->first, trends->last + 1);
+static void set_axes(Graph *graph, const Trends *trends) {
+    graph_printf(graph, "set xrange [%d:%d]\n", trends->first, trends->last + 1);
     graph_printf(graph,
                  "set ylabel 'time relative to the first commit'\nset rmargin 6\nunset key\nset xtics ()\n");
     int stride = (trends->last - trends->first) / MOST_TICS + 1;
@@ -116,7 +111,8 @@ GPtrArray *trends_plot(const Trends *trends) {
         g_autofree char *title = g_strdup_printf("%s on %s", trend->trail->name, trend->trail->device);
         Graph *graph = graphs_add(graphs, name, title, WIDTH, HEIGHT);
         graph->shows_change = trend_has_change(trend);
-        set_axes(graph, trends, append_data(graph, trend));
+        append_data(graph, trend);
+        set_axes(graph, trends);
         append_marks(graph, trends, trend);
         graph_printf(graph,
                      "plot $trend using 1:3:4 with filledcurves fillstyle solid 1 noborder linecolor rgb "
