@@ -8,14 +8,9 @@
 
 enum { MOST_SUSPECTS_SHOWN = 20 };
 
-static char *describe_harm(const Bisection *bisection) {
-    if (bisection->fault)
-        return g_strdup_printf("fail (%s)", bisection->fault);
-    return figures_describe(bisection->step);
-}
-
 static char *conclusion_of(const Bisection *bisection) {
-    g_autofree char *harm = describe_harm(bisection);
+    g_autofree char *harm =
+        bisection->fault ? g_strdup_printf("fail (%s)", bisection->fault) : figures_describe(bisection->step);
     g_autofree char *whole = figures_describe(bisection->whole);
     const char *name = bisection->name;
     switch (bisection->answer) {

@@ -65,13 +65,10 @@ void escape_terminal(GString *out, const char *text) {
 
 void escape_terminal_block(GString *out, const char *text, const char *indent) {
     g_autofree char *clean = printable(text, MANY_LINES);
-    g_string_append(out, indent);
-    for (const char *at = g_strchomp(clean); *at; at++) {
-        g_string_append_c(out, *at);
-        if (*at == '\n')
-            g_string_append(out, indent);
-    }
-    g_string_append_c(out, '\n');
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(clean), "\n", -1);
+    g_autofree char *separator = g_strconcat("\n", indent, NULL);
+    g_autofree char *block = g_strjoinv(separator, lines);
+    g_string_append_printf(out, "%s%s\n", indent, block);
 }
 
 void escape_html(GString *out, const char *text) {
@@ -134,24 +131,13 @@ void escape_gnuplot(GString *out, const char *text) {
     g_string_append_c(out, '"');
 }
 
-static void append_quoted(GString *out, const char *text) {
-    g_string_append_c(out, '"');
-    for (; *text; text++) {
-        if (*text == '"')
-            g_string_append_c(out, '"');
-        g_string_append_c(out, *text);
-    }
-    g_string_append_c(out, '"');
-}
-
 void escape_csv(GString *out, const char *text) {
     g_autoptr(GString) field = g_string_new(NULL);
     char first = text[strspn(text, " ")];
     if (first && strchr("=+-@\t\r\n", first))
         g_string_append_c(field, '\'');
     append_printable(field, text, MANY_LINES);
-    if (strpbrk(field->str, ",;\"\n\t"))
-        append_quoted(out, field->str);
-    else
-        g_string_append(out, field->str);
+    const char *quote = strpbrk(field->str, ",;\"\n\t") ? "\"" : "";
+    g_string_replace(field, "\"", "\"\"", 0);
+    g_string_append_printf(out, "%s%s%s", quote, field->str, quote);
 }

@@ -19,22 +19,14 @@ void write_document(GString *out, const Document *document, const ReportStyle *s
 
 char *report_render(const Run *run, const ReportStyle *style, G_GNUC_UNUSED GError **error) {
     g_autoptr(Table) table = table_new(run, style->metric);
-    g_autoptr(GString) out = g_string_new(NULL);
-    switch (style->format) {
-    case FORMAT_TEXT:
-    case FORMAT_MARKDOWN:
-    case FORMAT_HTML:
-        write_table(out, table, style);
-        break;
-    case FORMAT_JSON:
+    GString *out = g_string_new(NULL);
+    if (style->format == FORMAT_JSON)
         write_json(out, table);
-        break;
-    case FORMAT_CSV:
+    else if (style->format == FORMAT_CSV)
         write_csv(out, table);
-        break;
-    case FORMAT_GBENCH:
+    else if (style->format == FORMAT_GBENCH)
         write_gbench(out, table);
-        break;
-    }
-    return g_string_free(g_steal_pointer(&out), FALSE);
+    else
+        write_table(out, table, style);
+    return g_string_free(out, FALSE);
 }
