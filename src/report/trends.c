@@ -6,9 +6,7 @@
 #include "report/cell.h"
 #include "report/order.h"
 
-enum { WIDEST_SPARKLINE = 32, MOST_HOST_NOTES = 3 };
-/* A sparkline's full height stands for at least this factor. */
-static const double LEAST_SPAN = 1.15;
+enum { MOST_HOST_NOTES = 3 };
 
 static int compare_trends(gconstpointer a, gconstpointer b) {
     const Trail *first = (*(Trend *const *)a)->trail;
@@ -55,44 +53,6 @@ static gboolean still_fails(const Trend *trend) {
 
 gboolean trend_has_change(const Trend *trend) {
     return count_events(trend, EVENT_STEP) || count_events(trend, EVENT_CREEP) || still_fails(trend);
-}
-
-gboolean trends_start_device(const Trends *trends, guint i) {
-    Trend *const *all = (Trend *const *)trends->trends->pdata;
-    return i == 0 || !g_str_equal(all[i - 1]->trail->device, all[i]->trail->device);
-}
-
-gboolean trends_have_one_device(const Trends *trends) {
-    Trend *const *all = (Trend *const *)trends->trends->pdata;
-    return g_str_equal(all[0]->trail->device, all[trends->trends->len - 1]->trail->device);
-}
-
-void trend_heights(const Trends *trends, const Trend *trend, double *heights, guint count) {
-    gint64 commits = trends->last - trends->first + 1;
-    double lowest = NAN;
-    double highest = NAN;
-    for (guint cell = 0, i = 0; cell < count; cell++) {
-        gint64 end = trends->first + ((cell + 1) * commits + count - 1) / count;
-        heights[cell] = NAN;
-        for (; i < trend->trail->links->len && trend_link(trend, i)->position < end; i++)
-            heights[cell] = isnan(trend->levels[i].index) ? heights[cell] : trend->levels[i].index;
-        lowest = fmin(lowest, heights[cell]);
-        highest = fmax(highest, heights[cell]);
-    }
-    for (guint cell = 0; cell < count; cell++)
-        heights[cell] = log(heights[cell] / lowest) / log(fmax(highest / lowest, LEAST_SPAN));
-}
-
-char *trend_sparkline(const Trends *trends, const Trend *trend) {
-    static const char *const BLOCKS[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    double heights[WIDEST_SPARKLINE];
-    guint count = (guint)MIN(trends->last - trends->first + 1, WIDEST_SPARKLINE);
-    trend_heights(trends, trend, heights, count);
-    GString *line = g_string_new(NULL);
-    for (guint i = 0; i < count; i++)
-        g_string_append(line,
-                        isnan(heights[i]) ? "·" : BLOCKS[lround(heights[i] * (G_N_ELEMENTS(BLOCKS) - 1))]);
-    return g_string_free(line, FALSE);
 }
 
 char *trends_summary(const Trends *trends) {

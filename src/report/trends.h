@@ -27,20 +27,10 @@ static inline const Commit *trends_commit(const Trends *trends, int position) {
 Level trend_latest(const Trend *trend);
 /* Whether it has a step or a creep, or fails at its last commit. */
 gboolean trend_has_change(const Trend *trend);
-/* Whether the trend at `i` is the first of its device. */
-gboolean trends_start_device(const Trends *trends, guint i);
-
-gboolean trends_have_one_device(const Trends *trends);
-
-/* Fills `count` heights from 0 to 1, spread evenly over the commits of all trends; NAN where the row has no
- * time. Changes within the noise stay low. */
-void trend_heights(const Trends *trends, const Trend *trend, double *heights, guint count);
 
 /* The caller frees each of these. */
 /* "3 rows over 200 commits, 1a2b3c4 to 5d6e7f8: 2 steps, 1 creep" */
 char *trends_summary(const Trends *trends);
-/* In block characters, all of one width. */
-char *trend_sparkline(const Trends *trends, const Trend *trend);
 /* "20% slower (19% to 21%)" */
 char *figures_describe(Figures figures);
 /* "1a2b3c4 Unroll the loop: 20% slower (19% to 21%)"; NULL for a change of machine. */

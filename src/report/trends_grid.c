@@ -5,7 +5,9 @@
 #include "report/grid.h"
 #include "report/trends.h"
 
-enum { MOST_BARS = 120, PICTURE_HEIGHT = 20 };
+enum { WIDEST_SPARKLINE = 32, MOST_BARS = 120, PICTURE_HEIGHT = 20 };
+/* A sparkline's full height stands for at least this factor. */
+static const double LEAST_SPAN = 1.15;
 
 static const GridLine HEAD = {.cells = {{CELL_NAME, "row", NAN},
                                         {CELL_SPARKLINE, "trend", NAN},
@@ -20,10 +22,40 @@ static void *keep(GPtrArray *owned, void *memory) {
     return memory;
 }
 
+/* Fills up to `most` heights from 0 to 1, spread evenly over the commits of all trends, and says how many. A
+ * height is NAN where the row has no time. Changes within the noise stay low. */
+static guint fill_heights(const Trends *trends, const Trend *trend, double *heights, guint most) {
+    gint64 commits = trends->last - trends->first + 1;
+    guint count = (guint)MIN(commits, most);
+    double lowest = NAN;
+    double highest = NAN;
+    for (guint cell = 0, i = 0; cell < count; cell++) {
+        gint64 end = trends->first + ((cell + 1) * commits + count - 1) / count;
+        heights[cell] = NAN;
+        for (; i < trend->trail->links->len && trend_link(trend, i)->position < end; i++)
+            heights[cell] = isnan(trend->levels[i].index) ? heights[cell] : trend->levels[i].index;
+        lowest = fmin(lowest, heights[cell]);
+        highest = fmax(highest, heights[cell]);
+    }
+    for (guint cell = 0; cell < count; cell++)
+        heights[cell] = log(heights[cell] / lowest) / log(fmax(highest / lowest, LEAST_SPAN));
+    return count;
+}
+
+static char *sparkline_of(const Trends *trends, const Trend *trend) {
+    static const char *const BLOCKS[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    double heights[WIDEST_SPARKLINE];
+    guint count = fill_heights(trends, trend, heights, WIDEST_SPARKLINE);
+    GString *line = g_string_new(NULL);
+    for (guint i = 0; i < count; i++)
+        g_string_append(line,
+                        isnan(heights[i]) ? "·" : BLOCKS[lround(heights[i] * (G_N_ELEMENTS(BLOCKS) - 1))]);
+    return g_string_free(line, FALSE);
+}
+
 static char *picture_of(const Trends *trends, const Trend *trend) {
     double heights[MOST_BARS];
-    guint count = (guint)MIN(trends->last - trends->first + 1, MOST_BARS);
-    trend_heights(trends, trend, heights, count);
+    guint count = fill_heights(trends, trend, heights, MOST_BARS);
     g_autoptr(GString) bars = g_string_new(NULL);
     for (guint i = 0; i < count; i++)
         g_string_append_printf(bars, "V%ldh1",
@@ -43,12 +75,11 @@ static GridLine line_of(const Trends *trends, const Trend *trend, GPtrArray *own
     }
     Level latest = trend_latest(trend);
     return (GridLine){.cells = {{CELL_NAME, trend->trail->name, NAN},
-                                {CELL_SPARKLINE, keep(owned, trend_sparkline(trends, trend)), NAN},
+                                {CELL_SPARKLINE, keep(owned, sparkline_of(trends, trend)), NAN},
                                 {CELL_FIGURE, keep(owned, cell_duration(latest.median_ns)), latest.median_ns},
                                 {CELL_FIGURE, keep(owned, cell_ratio(latest.index, latest.low, latest.high)),
                                  latest.index}},
                       .details = details,
-                      .subtitle = trends_have_one_device(trends) ? NULL : trend->trail->device,
                       .is_changed = trend_has_change(trend)};
 }
 
@@ -60,17 +91,19 @@ void trends_write(GString *out, const Trends *trends, const ReportStyle *style) 
     gboolean is_html = style->format == FORMAT_HTML;
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
     g_autofree GridLine *lines = g_new(GridLine, trends->trends->len);
+    Trend *const *all = (Trend *const *)trends->trends->pdata;
+    gboolean has_one_device = g_str_equal(all[0]->trail->device, all[trends->trends->len - 1]->trail->device);
     for (guint i = 0; i < trends->trends->len; i++) {
-        const Trend *trend = trends->trends->pdata[i];
+        const Trend *trend = all[i];
         lines[i] = line_of(trends, trend, owned);
         lines[i].picture = is_html ? keep(owned, picture_of(trends, trend)) : NULL;
-        if (trends_start_device(trends, i))
+        lines[i].subtitle = has_one_device ? NULL : trend->trail->device;
+        if (i == 0 || !g_str_equal(all[i - 1]->trail->device, trend->trail->device))
             lines[i].group = keep(owned, g_strconcat("On ", trend->trail->device, NULL));
     }
     const char *summary = keep(owned, trends_summary(trends));
-    const Trend *first = trends->trends->pdata[0];
-    if (is_html && trends_have_one_device(trends))
-        summary = keep(owned, g_strconcat(summary, "; on ", first->trail->device, NULL));
+    if (is_html && has_one_device)
+        summary = keep(owned, g_strconcat(summary, "; on ", all[0]->trail->device, NULL));
     g_auto(GStrv) footnotes = trends_footnotes(trends);
     g_autoptr(GPtrArray) graphs = is_html ? trends_plot(trends) : NULL;
     Document document = {.summary = summary,
