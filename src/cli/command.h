@@ -2,10 +2,13 @@
 #pragma once
 
 #include "cli/options.h"
+#include "support/error.h"
 
 typedef enum { EXIT_FINE, EXIT_REGRESSION, EXIT_TROUBLE } ExitStatus;
 
-/* A command that gives EXIT_TROUBLE has set the error. */
+#define fail_exit(error, ...) ((void)fail((error), __VA_ARGS__), EXIT_TROUBLE)
+
+/* A command that gives EXIT_TROUBLE has set the error, as fail_exit() does. */
 typedef ExitStatus CommandFunction(const Options *options, GError **error);
 
 typedef struct {

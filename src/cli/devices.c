@@ -5,7 +5,6 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "protocol/client.h"
-#include "support/error.h"
 
 static const struct {
     const char *label, *key, *unit;
@@ -62,10 +61,8 @@ static char *render(json_t *devices, Format format) {
 }
 
 ExitStatus command_devices(const Options *options, GError **error) {
-    if (options->format != FORMAT_TEXT && options->format != FORMAT_JSON) {
-        (void)fail(error, "devices prints text or json, not %s", FORMAT_NAMES[options->format]);
-        return EXIT_TROUBLE;
-    }
+    if (options->format != FORMAT_TEXT && options->format != FORMAT_JSON)
+        return fail_exit(error, "devices prints text or json, not %s", FORMAT_NAMES[options->format]);
     g_autoptr(json_t) devices = worker_describe(ASK_DEVICES, NULL, options->timeout_s, error);
     g_autofree char *text = devices ? render(devices, (Format)options->format) : NULL;
     return text && output_prepare(options, error) && output_write(options->output, text, error)

@@ -8,7 +8,6 @@
 #include "init/compose.h"
 #include "init/files.h"
 #include "suite/suite.h"
-#include "support/error.h"
 
 static const char WORKFLOW[] = ".github/workflows/benchmark.yml";
 
@@ -102,11 +101,9 @@ static ExitStatus write_guessed(const Options *options, const Tree *tree, const 
     if (!settled)
         return EXIT_TROUBLE;
     ExitStatus status = tell_outcomes(guesses);
-    if (status == EXIT_TROUBLE) {
-        (void)fail(error, "%s has no kernel%s, so nothing was written", options->arguments[0],
-                   guesses->len ? " that clgauge can launch" : "");
-        return EXIT_TROUBLE;
-    }
+    if (status == EXIT_TROUBLE)
+        return fail_exit(error, "%s has no kernel%s, so nothing was written", options->arguments[0],
+                         guesses->len ? " that clgauge can launch" : "");
     g_autofree char *folder = g_build_filename(tree->root, "bench", NULL);
     g_autofree char *relative = init_file_relative(folder, path);
     g_autofree char *suite = compose_suite(relative, file, guesses);
@@ -116,13 +113,12 @@ static ExitStatus write_guessed(const Options *options, const Tree *tree, const 
 static ExitStatus write_starter(const Tree *tree, const char *name, GError **error) {
     static const char KERNEL[] = "kernels/starter.cl";
     g_autoptr(Suite) others = existing_suites(tree);
-    if (has(tree, KERNEL) || has_case(others, "starter")) {
-        (void)fail(error,
-                   "%s or a case named starter exists, and init overwrites nothing; for a suite of your "
-                   "own kernels: clgauge init FILE.cl",
-                   KERNEL);
-        return EXIT_TROUBLE;
-    }
+    if (has(tree, KERNEL) || has_case(others, "starter"))
+        return fail_exit(
+            error,
+            "%s or a case named starter exists, and init overwrites nothing; for a suite of your "
+            "own kernels: clgauge init FILE.cl",
+            KERNEL);
     return create(tree, KERNEL, INIT_KERNEL, error) && create(tree, name, INIT_SUITE, error) ? EXIT_FINE
                                                                                              : EXIT_TROUBLE;
 }
@@ -140,16 +136,15 @@ static ExitStatus write_suite(const Options *options, const Tree *tree, GError *
     if (options->workflow && has(tree, file ? name : "bench"))
         return EXIT_FINE;
     if (file && !g_file_test(file, G_FILE_TEST_IS_REGULAR))
-        (void)fail(error, "\"%s\" is no file; name one with OpenCL C kernels, or none to get a starter",
-                   file);
-    else if (!file && options->defines)
-        (void)fail(error, "--define is for a file of yours, as in: clgauge init --define T=float FILE.cl");
-    else if (has(tree, name))
-        (void)fail(error, "%s exists, and init overwrites nothing; rename or remove it to get a new one",
-                   name);
-    else
-        return file ? write_guessed(options, tree, name, error) : write_starter(tree, name, error);
-    return EXIT_TROUBLE;
+        return fail_exit(error, "\"%s\" is no file; name one with OpenCL C kernels, or none to get a starter",
+                         file);
+    if (!file && options->defines)
+        return fail_exit(error,
+                         "--define is for a file of yours, as in: clgauge init --define T=float FILE.cl");
+    if (has(tree, name))
+        return fail_exit(
+            error, "%s exists, and init overwrites nothing; rename or remove it to get a new one", name);
+    return file ? write_guessed(options, tree, name, error) : write_starter(tree, name, error);
 }
 
 static gboolean write_editor_files(const Tree *tree, GError **error) {

@@ -2,7 +2,6 @@
 #include "catalog/catalog.h"
 #include "cli/job.h"
 #include "cli/output.h"
-#include "support/error.h"
 
 ExitStatus command_list(const Options *options, GError **error) {
     g_autoptr(Tree) tree = tree_open_working(error);
@@ -23,9 +22,8 @@ ExitStatus command_list(const Options *options, GError **error) {
                 g_string_append_printf(text, "%s\n", (const char *)unit->rows->pdata[r]);
     }
     const char *idle = filter_find_idle(catalog->filter);
-    if (idle && !text->len) {
-        (void)fail(error, "--filter \"%s\" matches no name that is known without running a program", idle);
-        return EXIT_TROUBLE;
-    }
+    if (idle && !text->len)
+        return fail_exit(error, "--filter \"%s\" matches no name that is known without running a program",
+                         idle);
     return output_write(options->output, text->str, error) ? EXIT_FINE : EXIT_TROUBLE;
 }

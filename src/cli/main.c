@@ -3,7 +3,6 @@
 
 #include "cli/output.h"
 #include "cli/parse.h"
-#include "support/error.h"
 #include "support/scratch.h"
 #include "units/process/group.h"
 
@@ -13,10 +12,8 @@ static ExitStatus print(const char *text, GError **error) {
 
 static ExitStatus dispatch(char **words, GError **error) {
     g_autofree char *overview = parse_overview();
-    if (!words[0]) {
-        (void)fail(error, "no command given.\n\n%s", g_strchomp(overview));
-        return EXIT_TROUBLE;
-    }
+    if (!words[0])
+        return fail_exit(error, "no command given.\n\n%s", g_strchomp(overview));
     if (g_str_equal(words[0], "--version"))
         return print("clgauge " CLGAUGE_VERSION "\n", error);
     gboolean wants_help = g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, words[0]);
