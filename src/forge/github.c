@@ -123,7 +123,7 @@ static Response *send_once(const Github *github, const char *method, const char 
                                    "Content-Type: application/json",
                                    "Expect:",
                                    NULL};
-    return http_send(&(HttpRequest){method, url, headers, body, github->timeout_s});
+    return http_send(method, url, headers, body, github->timeout_s);
 }
 
 /* Resolves a redirect or a link. Another origin is an error, since the token would go there. */

@@ -23,27 +23,24 @@ static size_t take_header(char *data, size_t size, size_t count, void *headers) 
     return size * count;
 }
 
-static void describe_request(CURL *curl, const HttpRequest *request) {
-    curl_easy_setopt(curl, CURLOPT_URL, request->url);
-    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "clgauge/" CLGAUGE_VERSION);
-    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)MAX(request->timeout_s * 1000, 1));
-    if (request->body)
-        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->body);
-    if (url_is_loopback(request->url))
-        curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
-}
-
-Response *http_send(const HttpRequest *request) {
+Response *http_send(const char *method, const char *url, const char *const *lines, const char *body,
+                    double timeout_s) {
     Response *response = g_new0(Response, 1);
     response->headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     response->body = g_string_new(NULL);
     struct curl_slist *headers = NULL;
-    for (const char *const *header = request->headers; *header; header++)
-        headers = curl_slist_append(headers, *header);
+    for (; *lines; lines++)
+        headers = curl_slist_append(headers, *lines);
     g_autoptr(CURL) curl = curl_easy_init();
-    describe_request(curl, request);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "clgauge/" CLGAUGE_VERSION);
+    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)MAX(timeout_s * 1000, 1));
+    if (body)
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body);
+    if (url_is_loopback(url))
+        curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, response->body);

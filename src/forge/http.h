@@ -4,20 +4,14 @@
 #include <glib.h>
 
 typedef struct {
-    const char *method, *url;
-    const char *const *headers; /* "Name: value", NULL-terminated */
-    const char *body;           /* may be NULL */
-    double timeout_s;
-} HttpRequest;
-
-typedef struct {
     long status;         /* 0 where no answer came, and then the body says why */
     GHashTable *headers; /* by lower-case name */
     GString *body;
 } Response;
 
-/* The caller owns the response. */
-Response *http_send(const HttpRequest *request);
+/* `lines` are the headers, as "Name: value" up to NULL. `body` may be NULL. The caller owns the response. */
+Response *http_send(const char *method, const char *url, const char *const *lines, const char *body,
+                    double timeout_s);
 void response_free(Response *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Response, response_free)
 
