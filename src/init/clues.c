@@ -3,8 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-G_GNUC_PRINTF(2, 0) static char *search(const char *text, const char *format, va_list arguments) {
+char *clue_capture(const char *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
     g_autofree char *pattern = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!regex || !g_regex_match(regex, text, 0, &match))
@@ -12,20 +15,9 @@ G_GNUC_PRINTF(2, 0) static char *search(const char *text, const char *format, va
     return g_match_info_fetch(match, g_match_info_get_match_count(match) > 1);
 }
 
-gboolean clue_found(const char *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *found = search(text, format, arguments);
-    va_end(arguments);
-    return found != NULL;
-}
-
-char *clue_capture(const char *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *found = search(text, format, arguments);
-    va_end(arguments);
-    return found;
+gboolean clue_release(char *capture) {
+    g_autofree char *owned = capture;
+    return owned != NULL;
 }
 
 gboolean clue_named(const char *identifier, const char *words) {

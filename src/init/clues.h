@@ -4,10 +4,11 @@
 
 #include <glib.h>
 
-/* Whether the text matches the regular expression that the format makes. */
-gboolean clue_found(const char *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Returns the first group of that match, or NULL. */
+/* Returns the first group that matches the regular expression that the format makes, or NULL. */
 char *clue_capture(const char *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Whether there is such a match. clue_release() frees a capture, and says whether there was one. */
+#define clue_found(text, ...) clue_release(clue_capture((text), __VA_ARGS__))
+gboolean clue_release(char *capture);
 /* Whether a word of the identifier matches `words`; "ptr" matches both row_ptr and rowPtr. */
 gboolean clue_named(const char *identifier, const char *words);
 
