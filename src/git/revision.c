@@ -68,66 +68,42 @@ char *revision_resolve(const Repository *repository, const char *name, GError **
         what);
 }
 
+/* Its texts point into the list that git printed. */
 typedef struct {
-    char *ref;
-    char *remote; /* NULL for a local branch */
-    char *name;
-    char *target; /* the name of the branch that a remote's HEAD points to; else NULL */
+    const char *ref, *name;
+    const char *remote; /* it ends at the slash before the name; NULL for a local branch */
+    const char *target; /* the name of the branch that a remote's HEAD points to; else NULL */
 } Branch;
-
-static void branch_free(gpointer data) {
-    Branch *branch = data;
-    g_free(branch->ref);
-    g_free(branch->remote);
-    g_free(branch->name);
-    g_free(branch->target);
-    g_free(branch);
-}
 
 static Branch *branch_new(const char *ref, const char *target) {
     gboolean is_remote = g_str_has_prefix(ref, REMOTE_PREFIX);
     const char *name = ref + strlen(is_remote ? REMOTE_PREFIX : LOCAL_PREFIX);
     const char *slash = is_remote ? strchr(name, '/') : NULL;
-    Branch *branch = g_new0(Branch, 1);
-    branch->ref = g_strdup(ref);
-    branch->remote = slash ? g_strndup(name, (gsize)(slash - name)) : NULL;
-    branch->name = g_strdup(slash ? slash + 1 : name);
-    branch->target = slash && *target && g_str_equal(branch->name, "HEAD") ? g_strdup(target) : NULL;
-    return branch;
+    gboolean is_head = slash && *target && g_str_equal(slash + 1, "HEAD");
+    Branch branch = {ref, slash ? slash + 1 : name, slash ? name : NULL, is_head ? target : NULL};
+    return g_memdup2(&branch, sizeof branch);
 }
 
 /* Lists the local branches and those of the project's own remotes. If origin exists, any remote but it and
  * upstream is somebody's fork, whose main may hold the very change that is to be measured. */
-static GPtrArray *list_branches(GError **error) {
-    g_autofree char *output =
-        git_run(GIT_HERE, error, "for-each-ref", "--format=%(refname) %(symref:lstrip=3)", LOCAL_PREFIX,
-                REMOTE_PREFIX, NULL);
-    if (!output)
-        return NULL;
-    gboolean has_origin = strstr(output, REMOTE_PREFIX "origin/") != NULL;
-    GPtrArray *branches = g_ptr_array_new_with_free_func(branch_free);
-    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
-    for (char **line = lines; *line && **line; line++) {
-        g_auto(GStrv) words = g_strsplit(*line, " ", 2);
-        if (!has_origin || g_str_has_prefix(*line, LOCAL_PREFIX) ||
-            g_str_has_prefix(*line, REMOTE_PREFIX "origin/") ||
-            g_str_has_prefix(*line, REMOTE_PREFIX "upstream/"))
-            g_ptr_array_add(branches, branch_new(words[0], words[1]));
+static GPtrArray *list_branches(char *refs) {
+    gboolean has_origin = strstr(refs, REMOTE_PREFIX "origin/") != NULL;
+    GPtrArray *branches = g_ptr_array_new_with_free_func(g_free);
+    for (char *line; (line = strsep(&refs, "\n")) && *line;) {
+        const char *ref = strsep(&line, " ");
+        if (!has_origin || g_str_has_prefix(ref, LOCAL_PREFIX) ||
+            g_str_has_prefix(ref, REMOTE_PREFIX "origin/") ||
+            g_str_has_prefix(ref, REMOTE_PREFIX "upstream/"))
+            g_ptr_array_add(branches, branch_new(ref, line));
     }
     return branches;
 }
 
-static gboolean has_branch(const GPtrArray *branches, const char *name) {
-    for (guint i = 0; i < branches->len; i++)
-        if (g_str_equal(((const Branch *)branches->pdata[i])->name, name))
-            return TRUE;
-    return FALSE;
-}
-
 static char *first_present(const GPtrArray *branches, const char *const *names) {
     for (; *names; names++)
-        if (has_branch(branches, *names))
-            return g_strdup(*names);
+        for (guint i = 0; i < branches->len; i++)
+            if (g_str_equal(((const Branch *)branches->pdata[i])->name, *names))
+                return g_strdup(*names);
     return NULL;
 }
 
@@ -162,7 +138,8 @@ static char *merge_base_with(const GPtrArray *branches, const char *name) {
 static gboolean may_be_topic_branch(const Branch *head) {
     if (g_strv_contains((const char *const[]){"main", "master", "trunk", "develop", NULL}, head->target))
         return FALSE;
-    g_autofree char *url = git_run(GIT_HERE, NULL, "remote", "get-url", head->remote, NULL);
+    g_autofree char *remote = g_strndup(head->remote, strcspn(head->remote, "/"));
+    g_autofree char *url = git_run(GIT_HERE, NULL, "remote", "get-url", remote, NULL);
     const char *path = url ? g_strchomp(url) : "";
     path += g_str_has_prefix(path, "file://") ? strlen("file://") : 0;
     if (!g_path_is_absolute(path))
@@ -204,9 +181,11 @@ static char *default_branch(const Repository *repository, const GPtrArray *branc
 }
 
 char *revision_merge_base(const Repository *repository, char **branch, GError **error) {
-    g_autoptr(GPtrArray) branches = list_branches(error);
-    if (!branches)
+    g_autofree char *refs = git_run(GIT_HERE, error, "for-each-ref", "--format=%(refname) %(symref:lstrip=3)",
+                                    LOCAL_PREFIX, REMOTE_PREFIX, NULL);
+    if (!refs)
         return NULL;
+    g_autoptr(GPtrArray) branches = list_branches(refs);
     g_autofree char *name = default_branch(repository, branches);
     char *commit = name ? merge_base_with(branches, name) : NULL;
     if (commit) {
