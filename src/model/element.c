@@ -56,20 +56,13 @@ double element_round(ElementType type, double real) {
 }
 
 static gboolean store_integer(const ElementInfo *info, void *elements, size_t index, gint64 integer) {
-    if (info->size == 8) {
-        ((gint64 *)elements)[index] = integer;
-        return TRUE;
+    if (info->size < 8) {
+        gint64 span = (gint64)1 << (8 * info->size);
+        gint64 lowest = info->is_signed ? -span / 2 : 0;
+        if (integer < lowest || integer >= lowest + span)
+            return FALSE;
     }
-    gint64 span = (gint64)1 << (8 * info->size);
-    gint64 lowest = info->is_signed ? -span / 2 : 0;
-    if (integer < lowest || integer >= lowest + span)
-        return FALSE;
-    if (info->size == 4)
-        ((guint32 *)elements)[index] = (guint32)integer;
-    else if (info->size == 2)
-        ((guint16 *)elements)[index] = (guint16)integer;
-    else
-        ((guint8 *)elements)[index] = (guint8)integer;
+    element_store_bits(info->size, elements, index, (guint64)integer);
     return TRUE;
 }
 

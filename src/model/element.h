@@ -43,6 +43,18 @@ Number element_load(ElementType type, const void *elements, size_t index);
 /* Element `index` with enough digits to tell it from its neighbours. The caller frees it. */
 char *element_format(ElementType type, const void *elements, size_t index);
 
+/* Stores the low `size` bytes of `bits` as element `i`. */
+static inline void element_store_bits(size_t size, void *elements, size_t i, guint64 bits) {
+    if (size == 4)
+        ((guint32 *)elements)[i] = (guint32)bits;
+    else if (size == 8)
+        ((guint64 *)elements)[i] = bits;
+    else if (size == 2)
+        ((guint16 *)elements)[i] = (guint16)bits;
+    else
+        ((guint8 *)elements)[i] = (guint8)bits;
+}
+
 Number number_from_integer(gint64 integer);
 Number number_from_real(double real);
 /* The nearest value of a float type, ties to even. */

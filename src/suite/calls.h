@@ -14,7 +14,7 @@ void launches_open(lua_State *L);
 /* Defines expect_fault(), known_fault(), requires(), expect_local_memory() and throughput(). */
 void promises_open(lua_State *L);
 
-/* Returns the kernel at `index`, and adds its program to the plan. The caller owns its name. */
+/* Returns the kernel at `index`, and adds its program to the plan. Its name belongs to the plan. */
 Kernel kernels_use(lua_State *L, int index, Draft *draft, const char *what);
 
 /* Checks a command's list of words at `index`, and copies it to `line` unless that is NULL. */

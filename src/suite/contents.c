@@ -15,18 +15,6 @@ static void make_constant(const Fill *fill) {
         memcpy((char *)fill->contents + done, fill->contents, MIN(done, size - done));
 }
 
-/* Stores the low `size` bytes of `bits` as element `i`. */
-static inline void store_bits(size_t size, void *elements, size_t i, guint64 bits) {
-    if (size == 4)
-        ((guint32 *)elements)[i] = (guint32)bits;
-    else if (size == 8)
-        ((guint64 *)elements)[i] = bits;
-    else if (size == 2)
-        ((guint16 *)elements)[i] = (guint16)bits;
-    else
-        ((guint8 *)elements)[i] = (guint8)bits;
-}
-
 static inline void store_real(ElementType type, void *elements, size_t i, double real) {
     if (type == ELEMENT_FLOAT32)
         ((float *)elements)[i] = (float)real;
@@ -43,7 +31,7 @@ static void make_iota(Buffer buffer, void *elements) {
         if (info.is_float)
             store_real(buffer.type, elements, i, (double)(gint64)i);
         else
-            store_bits(info.size, elements, i, i);
+            element_store_bits(info.size, elements, i, i);
     }
 }
 
@@ -53,8 +41,8 @@ static void make_random_integers(Buffer buffer, Fill fill) {
     guint64 span = (guint64)fill.high.integer - low + 1;
     for (size_t i = 0; i < buffer.count; i++) {
         guint64 bits = random_at(fill.seed, i);
-        store_bits(size, fill.contents, i,
-                   span ? low + (guint64)((unsigned __int128)bits * span >> 64) : bits);
+        element_store_bits(size, fill.contents, i,
+                           span ? low + (guint64)((unsigned __int128)bits * span >> 64) : bits);
     }
 }
 
@@ -76,7 +64,7 @@ static void leave_unspecified(lua_State *L, Fill *fill, size_t i) {
         memset(fill->specified, 1, count);
     }
     fill->specified[i] = 0;
-    store_bits(ELEMENTS[fill->buffer->type].size, fill->contents, i, 0);
+    element_store_bits(ELEMENTS[fill->buffer->type].size, fill->contents, i, 0);
 }
 
 static void call_for_each_element(lua_State *L, void *data) {

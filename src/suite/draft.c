@@ -17,7 +17,6 @@ static void launch_free(Launch *launch) {
     for (guint i = 0; i < launch->arguments->len; i++)
         g_bytes_unref(g_array_index(launch->arguments, Argument, i).bytes);
     g_array_unref(launch->arguments);
-    g_free(launch->kernel.name);
     g_free(launch);
 }
 
@@ -29,41 +28,23 @@ static void step_free(void *data) {
     g_free(step);
 }
 
-static void expected_fault_clear(void *data) {
-    g_free(((ExpectedFault *)data)->buffer);
-}
-
-static void known_fault_clear(void *data) {
-    g_free(((KnownFault *)data)->device);
-    g_free(((KnownFault *)data)->reason);
-}
-
-static void promise_clear(void *data) {
-    g_free(((LocalMemoryPromise *)data)->kernel.name);
-}
-
-static GArray *array_new(guint size, GDestroyNotify clear) {
-    GArray *array = g_array_new(FALSE, TRUE, size);
-    g_array_set_clear_func(array, clear);
-    return array;
-}
-
 Draft *draft_new(Script *script, const SuiteFile *file, const char *name, const char *location) {
     static guint64 drafts;
     Draft *draft = g_new(Draft, 1);
-    *draft = (Draft){.plan = {.name = g_strdup(name),
-                              .location = g_strdup(location),
-                              .buffers = g_ptr_array_new_with_free_func(buffer_free),
+    *draft = (Draft){.plan = {.buffers = g_ptr_array_new_with_free_func(buffer_free),
                               .steps = g_ptr_array_new_with_free_func(step_free),
                               .programs = g_ptr_array_new(),
-                              .expected_faults = array_new(sizeof(ExpectedFault), expected_fault_clear),
-                              .known_faults = array_new(sizeof(KnownFault), known_fault_clear),
-                              .local_memory = array_new(sizeof(LocalMemoryPromise), promise_clear),
-                              .extensions = g_ptr_array_new_with_free_func(g_free)},
+                              .expected_faults = g_array_new(FALSE, FALSE, sizeof(ExpectedFault)),
+                              .known_faults = g_array_new(FALSE, FALSE, sizeof(KnownFault)),
+                              .local_memory = g_array_new(FALSE, FALSE, sizeof(LocalMemoryPromise)),
+                              .extensions = g_ptr_array_new()},
                      .script = script,
                      .file = file,
                      .serial = ++drafts,
-                     .references = array_new(sizeof(int), NULL)};
+                     .references = g_array_new(FALSE, FALSE, sizeof(int)),
+                     .texts = g_string_chunk_new(256)};
+    draft->plan.name = draft_copy(draft, name);
+    draft->plan.location = draft_copy(draft, location);
     return draft;
 }
 
@@ -74,8 +55,7 @@ void plan_free(Plan *plan) {
     for (guint i = 0; i < draft->references->len; i++)
         luaL_unref(draft->script->L, LUA_REGISTRYINDEX, g_array_index(draft->references, int, i));
     g_array_unref(draft->references);
-    g_free(plan->name);
-    g_free(plan->location);
+    g_string_chunk_free(draft->texts);
     g_ptr_array_unref(plan->buffers);
     g_ptr_array_unref(plan->steps);
     g_ptr_array_unref(plan->programs);

@@ -10,6 +10,7 @@ struct Draft {
     const SuiteFile *file;
     guint64 serial; /* never 0, and never that of another draft, even a freed one */
     GArray *references;
+    GStringChunk *texts;
     guint calls, writes;
     guint unfinished_calls; /* a call that raised an error has left the plan half changed */
     gboolean has_timed_launch;
@@ -22,6 +23,10 @@ typedef int (*DraftCall)(lua_State *L, Draft *draft);
 void draft_register(lua_State *L, const char *name, DraftCall call);
 /* Keeps a Lua value as long as the plan lasts, and returns its key in the registry. */
 int draft_hold(lua_State *L, Draft *draft, int index);
+/* Returns a copy of the text, or of NULL, that lasts as long as the plan. */
+static inline char *draft_copy(Draft *draft, const char *text) {
+    return text ? g_string_chunk_insert(draft->texts, text) : NULL;
+}
 /* Adds a step at the running line. */
 Step *draft_add_step(lua_State *L, Draft *draft);
 /* Returns the case function's context. Callbacks use it with their own `seed` and `location`. */

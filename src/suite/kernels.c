@@ -159,7 +159,7 @@ Kernel kernels_use(lua_State *L, int index, Draft *draft, const char *what) {
         script_raise(L, kernel->request.location, error);
     if (!g_ptr_array_find(draft->plan.programs, kernel->program, NULL))
         g_ptr_array_add(draft->plan.programs, (void *)kernel->program);
-    return (Kernel){kernel->program, g_strdup(kernel->name)};
+    return (Kernel){kernel->program, draft_copy(draft, kernel->name)};
 }
 
 void kernels_open(lua_State *L, Programs *programs) {

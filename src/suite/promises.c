@@ -31,7 +31,7 @@ static int call_expect_fault(lua_State *L, Draft *draft) {
         fault.count = read_integer(L, -1, "count", 1, G_MAXINT64);
     if (read_field(L, 2, "buffer")) {
         const Buffer *buffer = view_buffer(L, -1);
-        fault.buffer = g_strdup(buffer ? buffer->name : read_name(L, -1, "buffer"));
+        fault.buffer = draft_copy(draft, buffer ? buffer->name : read_name(L, -1, "buffer"));
     }
     g_array_append_val(draft->plan.expected_faults, fault);
     return 0;
@@ -42,7 +42,8 @@ static int call_known_fault(lua_State *L, Draft *draft) {
     FaultKind kind = read_fault(L, "known_fault(kind, details)", KEYS);
     const char *device = read_field(L, 2, "device") ? read_name(L, -1, "device") : NULL;
     const char *reason = read_field(L, 2, "reason") ? read_text(L, -1, "reason") : NULL;
-    KnownFault fault = {kind, g_strdup(device), reason ? g_utf8_make_valid(reason, -1) : NULL};
+    g_autofree char *valid = reason ? g_utf8_make_valid(reason, -1) : NULL;
+    KnownFault fault = {kind, draft_copy(draft, device), draft_copy(draft, valid)};
     g_array_append_val(draft->plan.known_faults, fault);
     return 0;
 }
@@ -58,7 +59,7 @@ static int call_requires(lua_State *L, Draft *draft) {
     for (size_t i = 0; i < count; i++) {
         if (is_list)
             lua_rawgeti(L, 2, (lua_Integer)i + 1);
-        g_ptr_array_add(draft->plan.extensions, g_strdup(read_name(L, -1, "extension")));
+        g_ptr_array_add(draft->plan.extensions, draft_copy(draft, read_name(L, -1, "extension")));
         lua_settop(L, 2);
     }
     return 0;
