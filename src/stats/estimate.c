@@ -7,6 +7,13 @@
 
 static const double DEVIATION_PER_MEDIAN_DISTANCE = 1.4826; /* in a normal distribution */
 
+static double mean_of(const double *values, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return count ? sum / (double)count : NAN;
+}
+
 /* The trimmed mean, with its error from the winsorised variance (Yuen, 1974). */
 static Estimate trimmed(const Reading *readings, size_t count) {
     g_autofree double *values = g_new(double, count);
@@ -19,9 +26,12 @@ static Estimate trimmed(const Reading *readings, size_t count) {
         values[count - 1 - i] = values[count - 1 - cut];
     }
     double kept = (double)(count - 2 * cut);
-    double squares = variance_of(values, count) * ((double)count - 1);
-    return (Estimate){count ? mean_of(values + cut, count - 2 * cut) : NAN,
-                      sqrt(squares / (kept * (kept - 1))), kept - 1, (guint)count, NAN};
+    double mean = mean_of(values, count);
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += (values[i] - mean) * (values[i] - mean);
+    return (Estimate){mean_of(values + cut, count - 2 * cut), sqrt(squares / (kept * (kept - 1))), kept - 1,
+                      (guint)count, NAN};
 }
 
 Estimate estimate_weighted(const double *values, const double *weights, size_t count) {

@@ -58,18 +58,3 @@ Spread spread_of(const double *sorted, size_t count) {
     return (Spread){quantile(sorted, count, 0.5),
                     quantile(sorted, count, 0.75) - quantile(sorted, count, 0.25)};
 }
-
-double mean_of(const double *values, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i];
-    return count ? sum / (double)count : NAN;
-}
-
-double variance_of(const double *values, size_t count) {
-    double mean = mean_of(values, count);
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += (values[i] - mean) * (values[i] - mean);
-    return count > 1 ? sum / (double)(count - 1) : NAN;
-}

@@ -1,4 +1,4 @@
-/* Order statistics and means of a list of numbers. */
+/* Order statistics of a list of numbers. */
 #pragma once
 
 #include "model/run.h"
@@ -13,7 +13,3 @@ double quantile(const double *sorted, size_t count, double p);
 double select_median(double *values, size_t count);
 
 Spread spread_of(const double *sorted, size_t count);
-
-double mean_of(const double *values, size_t count);
-/* With count - 1 degrees of freedom; NAN below two values. */
-double variance_of(const double *values, size_t count);

@@ -28,8 +28,7 @@ static gboolean has_growth(const Link *link) {
 }
 
 static gboolean is_change(const Link *link) {
-    return has_growth(link) &&
-           (link->figures.verdict == VERDICT_SLOWER || link->figures.verdict == VERDICT_FASTER);
+    return has_growth(link) && verdict_is_change(link->figures.verdict);
 }
 
 /* A link that is called `same` still adds its estimate: that is how small changes come to show. */
