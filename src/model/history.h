@@ -64,7 +64,7 @@ typedef struct {
     /* The oldest and the newest position with a link of any row and device; else NO_BASE. */
     int first_tracked, last_tracked;
     GHashTable *machines;
-    GStringChunk *notes;
+    GStringChunk *texts;
 } History;
 
 typedef enum {

@@ -34,18 +34,14 @@ static GHashTable *table_by_id(GDestroyNotify free_value) {
     return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_value);
 }
 
-static void machine_free(gpointer data) {
-    Machine *machine = data;
-    g_free(machine->host);
-    g_free(machine->runtime);
-    g_free(machine->driver);
-    g_free(machine);
+/* The column's text, which belongs to the history; NULL for NULL. */
+static char *keep_text(const Reader *reader, sqlite3_stmt *line, int column) {
+    const char *text = column_text(line, column);
+    return text ? g_string_chunk_insert_const(reader->history->texts, text) : NULL;
 }
 
 static void trail_free(gpointer data) {
     Trail *trail = data;
-    g_free(trail->name);
-    g_free(trail->device);
     g_array_unref(trail->links);
     g_array_unref(trail->anchors);
     g_free(trail);
@@ -55,7 +51,7 @@ void history_free(History *history) {
     g_ptr_array_unref(history->commits);
     g_ptr_array_unref(history->trails);
     g_hash_table_unref(history->machines);
-    g_string_chunk_free(history->notes);
+    g_string_chunk_free(history->texts);
     g_free(history);
 }
 
@@ -105,8 +101,7 @@ static void read_machines(Reader *reader) {
     sqlite3_stmt *all =
         connection_prepare(reader->connection, "SELECT id, host, runtime, driver FROM machines");
     while (connection_step(reader->connection, all)) {
-        Machine machine = {g_strdup(column_text(all, 1)), g_strdup(column_text(all, 2)),
-                           g_strdup(column_text(all, 3))};
+        Machine machine = {keep_text(reader, all, 1), keep_text(reader, all, 2), keep_text(reader, all, 3)};
         put(reader->history->machines, sqlite3_column_int64(all, 0), g_memdup2(&machine, sizeof machine));
     }
 }
@@ -119,7 +114,7 @@ static void read_series(Reader *reader, const HistoryQuery *query) {
             continue;
         int metric = query->metric < 0 ? names_find(METRIC_NAMES, column_text(all, 4)) : query->metric;
         Trail *trail = g_new(Trail, 1);
-        *trail = (Trail){g_strdup(column_text(all, 1)), g_strdup(column_text(all, 3)), (Metric)MAX(metric, 0),
+        *trail = (Trail){keep_text(reader, all, 1), keep_text(reader, all, 3), (Metric)MAX(metric, 0),
                          g_array_new(FALSE, FALSE, sizeof(Link)), g_array_new(FALSE, FALSE, sizeof(Link))};
         g_ptr_array_add(reader->history->trails, trail);
         put(reader->trails, sqlite3_column_int64(all, 0), trail);
@@ -135,11 +130,10 @@ static void read_measured(const Reader *reader, sqlite3_stmt *line, Metric metri
     int first = AT_FIGURES + (int)metric * FIGURE_COLUMNS;
     int kind = names_find(LINK_KIND_NAMES, column_text(line, AT_KIND));
     int verdict = names_find(VERDICT_NAMES, column_text(line, first));
-    const char *note = column_text(line, AT_NOTE);
     link->kind = kind < 0 ? LINK_UNTIMED : (LinkKind)kind;
     link->figures = (Figures){verdict < 0 ? VERDICT_SKIPPED : (Verdict)verdict, column_real(line, first + 1),
                               column_real(line, first + 2), column_real(line, first + 3)};
-    link->note = note ? g_string_chunk_insert_const(reader->history->notes, note) : NULL;
+    link->note = keep_text(reader, line, AT_NOTE);
     link->run_id = sqlite3_column_int64(line, AT_RUN);
 }
 
@@ -185,7 +179,7 @@ History *history_load(Store *store, const HistoryQuery *query, GError **error) {
                          g_ptr_array_new_with_free_func(trail_free),
                          NO_BASE,
                          NO_BASE,
-                         table_by_id(machine_free),
+                         table_by_id(g_free),
                          g_string_chunk_new(1024)};
     g_autoptr(GHashTable) nodes = table_by_id(g_free);
     g_autoptr(GHashTable) trails = table_by_id(NULL);
