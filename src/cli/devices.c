@@ -1,10 +1,10 @@
 /* clgauge devices */
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/command.h"
 #include "cli/output.h"
 #include "protocol/client.h"
+#include "report/writers.h"
 
 static const struct {
     const char *label, *key, *unit;
@@ -48,12 +48,10 @@ static void describe(GString *text, const json_t *device) {
 
 static char *render(json_t *devices, Format format) {
     GString *text = g_string_new(NULL);
-
     if (format == FORMAT_JSON) {
-        g_autoptr(json_t) whole = json_pack("{s:i, s:O}", "schema", 1, "devices", devices);
-        char *dumped = json_dumps(whole, JSON_INDENT(2));
-        g_string_printf(text, "%s\n", dumped);
-        free(dumped);
+        g_autoptr(json_t) whole = json_pack("{s:i, s:O}", "schema", JSON_SCHEMA, "devices", devices);
+        append_json(text, whole, JSON_INDENT(2));
+        g_string_append_c(text, '\n');
     }
     for (size_t i = 0; format == FORMAT_TEXT && i < json_array_size(devices); i++)
         describe(text, json_array_get(devices, i));

@@ -19,19 +19,15 @@ const char *pull_head_commit(const json_t *description) {
     return json_get_text(json_object_get(description, "head"), "sha");
 }
 
-static gint64 number_in_ref(void) {
-    static const char PREFIX[] = "refs/pull/";
-    const char *ref = get_variable("GITHUB_REF");
-    return ref && g_str_has_prefix(ref, PREFIX) ? g_ascii_strtoll(ref + strlen(PREFIX), NULL, 10) : 0;
-}
-
 static gint64 number_in_event(const json_t *event) {
     const json_t *const holders[] = {json_object_get(event, "pull_request"), json_object_get(event, "issue"),
                                      event};
     for (size_t i = 0; i < G_N_ELEMENTS(holders); i++)
         if (json_get_integer(holders[i], "number") > 0)
             return json_get_integer(holders[i], "number");
-    return number_in_ref();
+    static const char PREFIX[] = "refs/pull/";
+    const char *ref = get_variable("GITHUB_REF");
+    return ref && g_str_has_prefix(ref, PREFIX) ? g_ascii_strtoll(ref + strlen(PREFIX), NULL, 10) : 0;
 }
 
 /* The branch has to identify the pull request, since the event lists none for a fork. */

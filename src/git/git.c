@@ -13,16 +13,11 @@ static const char *const ENVIRONMENT[] = {
     "GIT_PREFIX", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C",       NULL,
 };
 
-static const char *const SETTINGS[] = {
-    "core.hooksPath=/dev/null",
-    "core.fsmonitor=", "core.splitIndex=false", /* a split index keeps its shared part in the repository */
-};
-
 char *git_run(GitPlace place, GError **error, ...) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, "git");
-    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
-        g_strv_builder_add_many(builder, "-c", SETTINGS[i], NULL);
+    /* A split index would keep its shared part in the repository. */
+    g_strv_builder_add_many(builder, "git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=", "-c",
+                            "core.splitIndex=false", NULL);
     if (place.folder)
         g_strv_builder_add_many(builder, "-C", place.folder, NULL);
     if (place.git_dir)

@@ -30,7 +30,8 @@ static void read_status(Tree *tree) {
     }
 }
 
-static Tree *open_directory(const char *path, GError **error) {
+/* With no `label`, it is named as the working tree. */
+static Tree *open_directory(const char *path, const char *label, GError **error) {
     g_autofree char *root = realpath(path, NULL);
     if (!root)
         return fail_null(error,
@@ -44,6 +45,9 @@ static Tree *open_directory(const char *path, GError **error) {
     tree->root = g_steal_pointer(&root);
     if (is_checkout_top(tree->root))
         read_status(tree);
+    tree->label = label                          ? g_strdup(label)
+                  : tree->commit && !tree->dirty ? g_strndup(tree->commit, SHORT_HASH)
+                                                 : g_strdup("working tree");
     return tree;
 }
 
@@ -66,11 +70,7 @@ char *tree_working_root(GError **error) {
 
 Tree *tree_open_working(GError **error) {
     g_autofree char *root = tree_working_root(error);
-    Tree *tree = root ? open_directory(root, error) : NULL;
-    if (tree)
-        tree->label =
-            tree->commit && !tree->dirty ? g_strndup(tree->commit, SHORT_HASH) : g_strdup("working tree");
-    return tree;
+    return root ? open_directory(root, NULL, error) : NULL;
 }
 
 static Tree *open_commit(const Repository *repository, const char *commit, const char *label,
@@ -91,12 +91,8 @@ static gboolean names_branch_or_tag(const char *name, const char *commit) {
 }
 
 Tree *tree_open(const char *name, GError **error) {
-    if (*name == '.' || *name == '/') {
-        Tree *tree = open_directory(name, error);
-        if (tree)
-            tree->label = g_strdup(name);
-        return tree;
-    }
+    if (*name == '.' || *name == '/')
+        return open_directory(name, name, error);
     g_autoptr(Repository) repository = repository_open(error);
     if (!repository) {
         g_prefix_error(error, "cannot look up the revision \"%s\": ", name);

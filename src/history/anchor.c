@@ -49,7 +49,7 @@ static void add_job(GArray *jobs, const Trail *trail, const Stretch *stretch, co
 
 static gboolean continues(const Stretch *stretch, const Link *link) {
     return link->base == stretch->last && (link->kind == LINK_UNCHANGED || link->kind == LINK_PAIRED) &&
-           link->figures.verdict != VERDICT_FASTER && link->figures.verdict != VERDICT_SLOWER;
+           !verdict_is_change(link->figures.verdict);
 }
 
 static void find_jobs(GArray *jobs, const Trail *trail, const Span *span) {

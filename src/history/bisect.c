@@ -15,17 +15,15 @@ typedef struct {
     const Symptom *symptom;
     Survey *start;      /* the range's first commit, which every other is compared with */
     int ends[2];        /* by Health: the last good position, and the first bad one */
-    Survey *surveys[2]; /* of those */
-    Survey *broken;     /* the last commit that could not be judged, or NULL */
+    Survey *surveys[3]; /* of those, and of the last commit that could not be judged, if any */
     gboolean *skipped;  /* by position */
     guint measured;
 } Search;
 
 static void search_clear(Search *search) {
     g_clear_pointer(&search->start, survey_unref);
-    g_clear_pointer(&search->surveys[HEALTH_GOOD], survey_unref);
-    g_clear_pointer(&search->surveys[HEALTH_BAD], survey_unref);
-    g_clear_pointer(&search->broken, survey_unref);
+    for (Health health = 0; health <= HEALTH_UNKNOWN; health++)
+        g_clear_pointer(&search->surveys[health], survey_unref);
     g_free(search->skipped);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
@@ -47,11 +45,10 @@ static int choose_next(const Search *search) {
 static gboolean judge(Search *search, const Survey *subject, int position, Health *health, GError **error) {
     static const char *const FINDINGS[] = {"good", "bad", "skipped"};
     const Symptom *symptom = search->symptom;
-    const Survey *judged[] = {search->surveys[HEALTH_GOOD], search->surveys[HEALTH_BAD], search->broken};
     for (*health = HEALTH_GOOD; *health <= HEALTH_UNKNOWN; ++*health) {
+        const Survey *judged = search->surveys[*health];
         gboolean by_promises = symptom->is_fault || *health == HEALTH_UNKNOWN;
-        if (judged[*health] &&
-            (by_promises ? survey_same_outcome : survey_same_work)(judged[*health], subject, symptom->unit))
+        if (judged && (by_promises ? survey_same_outcome : survey_same_work)(judged, subject, symptom->unit))
             return TRUE;
     }
     if (!symptom_test(symptom, search->lab, search->start, subject, health, error))
@@ -68,9 +65,8 @@ static gboolean narrow(Search *search, GError **error) {
         Health health = HEALTH_UNKNOWN;
         if (!subject || !judge(search, subject, position, &health, error))
             return FALSE;
-        Survey **kept = health == HEALTH_UNKNOWN ? &search->broken : &search->surveys[health];
-        g_clear_pointer(kept, survey_unref);
-        *kept = g_steal_pointer(&subject);
+        g_clear_pointer(&search->surveys[health], survey_unref);
+        search->surveys[health] = g_steal_pointer(&subject);
         if (health == HEALTH_UNKNOWN)
             search->skipped[position] = TRUE;
         else

@@ -36,7 +36,6 @@ typedef struct {
 /* The caller owns it. */
 Trend *trend_new(const Trail *trail);
 void trend_free(Trend *trend);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trend, trend_free)
 
 static inline const Link *trend_link(const Trend *trend, guint i) {
     return &g_array_index(trend->trail->links, Link, i);

@@ -162,15 +162,14 @@ void build_stash(Build *build) {
         stash_put(build->key, binary, size);
 }
 
-gboolean build_enqueue(Device *device, const Build *build, OwnLaunch launch, cl_event *event,
-                       GError **error) {
+gboolean build_enqueue(Device *device, const Build *build, OwnLaunch launch, GError **error) {
     cl_int status = CL_SUCCESS;
     cl_kernel kernel = build ? clCreateKernel(build->handle, launch.kernel, &status) : NULL;
     if (kernel) {
         clSetKernelArg(kernel, 0, launch.pointer_size, launch.pointer);
         clSetKernelArg(kernel, 1, sizeof launch.number, &launch.number);
         status = clEnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &launch.items, &launch.group, 0, NULL,
-                                        event);
+                                        NULL);
         clReleaseKernel(kernel);
     }
     return build && status_ok(status, launch.kernel, error);

@@ -49,5 +49,5 @@ typedef struct {
     size_t items, group;
 } OwnLaunch;
 
-/* It only enqueues, and fails where `build` is NULL. `event` may be NULL. */
-gboolean build_enqueue(Device *device, const Build *build, OwnLaunch launch, cl_event *event, GError **error);
+/* It only enqueues, and fails where `build` is NULL. */
+gboolean build_enqueue(Device *device, const Build *build, OwnLaunch launch, GError **error);

@@ -19,7 +19,7 @@ static gboolean run_probe(Device *device, const Build *probe, cl_int traits[3]) 
     g_autoptr(Memory) memory = memory_new(device, 3 * sizeof *traits, NULL);
     return memory &&
            build_enqueue(device, probe,
-                         (OwnLaunch){"clgauge_probe", sizeof(cl_mem), (const void *)&memory, 0, 1, 1}, NULL,
+                         (OwnLaunch){"clgauge_probe", sizeof(cl_mem), (const void *)&memory, 0, 1, 1},
                          NULL) &&
            memory_read(device, memory, 0, 3 * sizeof *traits, traits, NULL);
 }

@@ -23,8 +23,7 @@ static const char SOURCE[] = "kernel void scrub(volatile local uint *memory, uin
 static const Program UTILITIES = OWN_PROGRAM("clgauge's own kernels", "utilities", SOURCE);
 
 static gboolean enqueue(Device *device, OwnLaunch launch, GError **error) {
-    return build_enqueue(device, build_program(device, &UTILITIES, &(Variant){0}, error), launch, NULL,
-                         error);
+    return build_enqueue(device, build_program(device, &UTILITIES, &(Variant){0}, error), launch, error);
 }
 
 static size_t group_size(const Device *device) {
