@@ -17,10 +17,7 @@ static const char *const CELL_CLASSES[] = {
     [CELL_NAME] = "name", [CELL_FIGURE] = "figure", [CELL_CHANGE] = "change"};
 
 static void append_element(GString *out, const char *tag, const char *css_class, const char *text) {
-    if (css_class)
-        g_string_append_printf(out, "<%s class=\"%s\">", tag, css_class);
-    else
-        g_string_append_printf(out, "<%s>", tag);
+    g_string_append_printf(out, css_class ? "<%s class=\"%s\">" : "<%s>", tag, css_class);
     escape_html(out, text);
     g_string_append_printf(out, "</%s>", tag);
 }

@@ -115,7 +115,8 @@ static void draw_page(const Page *page) {
                                    "linewidth 2 linecolor rgb variable");
 }
 
-void plot_rows(GPtrArray *graphs, const Table *table) {
+GPtrArray *plot_table(const Table *table) {
+    GPtrArray *graphs = graphs_new();
     guint total = table->lines->len;
     guint pages = (total + ROWS_A_PAGE - 1) / ROWS_A_PAGE;
     gboolean has_base = run_has_base(table->run);
@@ -131,4 +132,6 @@ void plot_rows(GPtrArray *graphs, const Table *table) {
         Graph *graph = graphs_add(graphs, name->str, title->str, WIDTH, FRAME_HEIGHT + count * ROW_HEIGHT);
         draw_page(&(Page){graph, table, (const Line *const *)table->lines->pdata + first, count});
     }
+    plot_sizes(graphs, table);
+    return graphs;
 }

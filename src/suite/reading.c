@@ -1,7 +1,6 @@
 #include "suite/reading.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "suite/limits.h"
@@ -98,16 +97,13 @@ size_t read_list(lua_State *L, int index, const char *what) {
 
 const char *const *read_keys(lua_State *L, int table) {
     table = lua_absindex(L, table);
-    size_t count = 0;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
-        count++;
-    const char **keys = script_keep(L, g_new0(const char *, count + 1));
-    count = 0;
+    GPtrArray *keys = g_ptr_array_new();
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
         if (lua_type(L, -2) == LUA_TSTRING)
-            keys[count++] = lua_tostring(L, -2);
-    qsort(keys, count, sizeof *keys, files_compare_names);
-    return keys;
+            g_ptr_array_add(keys, (void *)lua_tostring(L, -2));
+    g_ptr_array_sort(keys, files_compare_names);
+    g_ptr_array_add(keys, NULL);
+    return script_keep(L, g_ptr_array_free(keys, FALSE));
 }
 
 const char *read_suggestion(lua_State *L, const char *const *names, const char *typed,
