@@ -2,11 +2,15 @@
 
 #include <string.h>
 
+#include "catalog/builds.h"
 #include "catalog/foreign_paths.h"
+#include "catalog/ignored.h"
+#include "suite/files.h"
 #include "support/error.h"
 
 void catalog_free(Catalog *catalog) {
     g_hash_table_unref(catalog->by_name);
+    g_hash_table_unref(catalog->watched);
     g_ptr_array_unref(catalog->chosen);
     g_ptr_array_unref(catalog->units);
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -24,7 +28,7 @@ static gboolean find_suites(const Request *request, GError **error) {
     for (const char *const *path = request->suites; *path && !request->program; path++) {
         const char *const one[] = {*path, NULL};
         if (!request->sides[SIDE_HEAD].suite_tree && !has_suite(head, one) &&
-            !has_suite(request->sides[SIDE_BASE].tree, one))
+            !has_suite(request->sides[SIDE_BASE].tree, one) && !has_suite(request->last_lender, one))
             return fail(
                 error,
                 "no suite at \"%s\" in %s%s. Name a .lua file or a folder of them with --suite, relative "
@@ -35,8 +39,8 @@ static gboolean find_suites(const Request *request, GError **error) {
     return TRUE;
 }
 
-/* The tree whose Lua files the side uses. */
-static const Tree *suite_tree_of(const Request *request, Side side) {
+const Tree *catalog_suite_tree(const Catalog *catalog, Side side) {
+    const Request *request = catalog->request;
     const SideRequest *sides = request->sides;
     if (request->program || sides[side].suite_tree)
         return request->program ? sides[side].tree : sides[side].suite_tree;
@@ -45,6 +49,8 @@ static const Tree *suite_tree_of(const Request *request, Side side) {
                                                           : SIDE_HEAD;
     const Tree *lender =
         has_suite(sides[owner].tree, request->suites) ? sides[owner].tree : sides[other_side(owner)].tree;
+    if (!has_suite(lender, request->suites) && request->last_lender)
+        return request->last_lender;
     return lender ? lender : sides[side].tree;
 }
 
@@ -54,13 +60,28 @@ static gboolean name_side(const Request *request, Side side, GError **error) {
     return FALSE;
 }
 
+typedef struct {
+    const Request *request;
+    Side side;
+} Builder;
+
+static gboolean run_build(void *builder, const char *line, GError **error) {
+    return side_build(((Builder *)builder)->request, ((Builder *)builder)->side, line, error);
+}
+
 static gboolean load_suites(Catalog *catalog, GError **error) {
     const Request *request = catalog->request;
     for (Side side = SIDE_COUNT; side-- > 0 && request->sides[side].tree;) {
         catalog->sources[side] = (SuiteSource){request->sides[side].tree->root,
-                                               suite_tree_of(request, side)->root, request->suites};
-        if (!request->program &&
-            !(catalog->suites[side] = suite_load_with_axes(&catalog->sources[side], request->axes, error)))
+                                               catalog_suite_tree(catalog, side)->root, request->suites};
+        if (request->program)
+            continue;
+        if (request->build && !side_build(request, side, request->build, error))
+            return name_side(request, side, error);
+        catalog->suites[side] =
+            suite_load_with(&catalog->sources[side],
+                            (SuiteSettings){request->axes, run_build, &(Builder){request, side}}, error);
+        if (!catalog->suites[side])
             return name_side(request, side, error);
     }
     /* A walk through history names its suites' trees, and may meet commits from before an axis. */
@@ -127,11 +148,24 @@ static void drop_absent(Catalog *catalog) {
     }
 }
 
+/* Takes the step, and refuses a comparison whose one side then lacks a file that git ignores. That error
+ * replaces the step's own, since it names the cause. */
+static gboolean watch(Catalog *catalog, gboolean (*step)(Catalog *, GError **), GError **error) {
+    if (!catalog->request->sides[SIDE_BASE].tree)
+        return step(catalog, error);
+    files_watch(catalog->watched);
+    gboolean ok = step(catalog, error);
+    files_watch(NULL);
+    return ignored_files_refuse(catalog, error) && ok;
+}
+
 Catalog *catalog_new(const Request *request, GError **error) {
     g_autoptr(Catalog) catalog = g_new(Catalog, 1);
     *catalog = (Catalog){request, .units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
-                         .by_name = g_hash_table_new(g_str_hash, g_str_equal), .chosen = g_ptr_array_new()};
-    if (!find_suites(request, error) || !load_suites(catalog, error))
+                         .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                         .watched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .chosen = g_ptr_array_new()};
+    if (!find_suites(request, error) || !watch(catalog, load_suites, error))
         return NULL;
     list_units(catalog);
     drop_absent(catalog);
@@ -200,7 +234,7 @@ static gboolean deal(Catalog *catalog) {
     return has_load;
 }
 
-gboolean catalog_choose(Catalog *catalog, GError **error) {
+static gboolean choose(Catalog *catalog, GError **error) {
     const Request *request = catalog->request;
     catalog->filter = catalog_filter(catalog, request->filters);
     filter_guess(catalog->filter);
@@ -221,6 +255,10 @@ gboolean catalog_choose(Catalog *catalog, GError **error) {
                 return name_side(request, side, error);
     }
     return TRUE;
+}
+
+gboolean catalog_choose(Catalog *catalog, GError **error) {
+    return watch(catalog, choose, error);
 }
 
 Filter *catalog_filter(const Catalog *catalog, const char *const *texts) {

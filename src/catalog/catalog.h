@@ -10,6 +10,7 @@ typedef struct {
     Suite *suites[SIDE_COUNT];       /* none where the request names a program */
     GPtrArray *units; /* Unit: by kind; of each, the head's in their order, then the base's own */
     GHashTable *by_name;
+    GHashTable *watched; /* of a comparison: the paths that its suites and kernels have read or looked for */
     /* These are set by catalog_choose(). */
     Filter *filter;
     GPtrArray *chosen;
@@ -36,6 +37,9 @@ const Unit *catalog_find(const Catalog *catalog, const char *row);
 guint catalog_count_rows(const Catalog *catalog, const Unit *unit);
 /* The benchmarks that every side has, whatever the filter. The caller owns the list. */
 GPtrArray *catalog_common_benchmarks(const Catalog *catalog);
+
+/* The tree whose Lua files the side uses. */
+const Tree *catalog_suite_tree(const Catalog *catalog, Side side);
 
 static inline gboolean catalog_borrows(const Catalog *catalog, Side side) {
     return !g_str_equal(catalog->sources[side].root, catalog->sources[side].suite_root);

@@ -9,5 +9,6 @@
  * side has that file too. A file that only one place has is shared on purpose. */
 gboolean foreign_paths_refuse(const Request *request, Side side, const Plan *plan, GError **error);
 
-/* Replaces an absolute path to such a program by that of the side's own, which must have been built. */
-void foreign_paths_redirect(const Request *request, Side side, char **program);
+/* A copy of an argument, a shell line or some options, which the caller frees. Each absolute path in it to
+ * such a file or folder is replaced by that of the side's own. `text` may be NULL. */
+char *foreign_paths_redirect(const Request *request, Side side, const char *text);

@@ -21,12 +21,15 @@ typedef struct {
     SideRequest sides[SIDE_COUNT];
     const char *const *suites;
     SuiteFrom suite_from;
+    const Tree *last_lender;    /* has the suite where no side does; may be NULL */
     const char *const *axes;    /* NAME=V1,V2 texts that replace the values of axes; or NULL */
     const char *const *program; /* with its arguments, in place of the suites; or NULL */
-    const char *build;          /* the shell line that builds it, or NULL */
+    const char *build;          /* the shell line that builds it, or what the suites need; may be NULL */
     const char *const *filters; /* NULL: all */
     GHashTable *units;          /* unless NULL, a set of names: just these units, in place of filters */
     Shard shard;
+    gboolean changed_only;  /* cases that launch the same work under the same suite are left out */
+    guint least_table_rows; /* of a larger table that this one is part of */
     Metric metric;
     double threshold_pct, budget_s; /* NAN: the default */
     double timeout_s;

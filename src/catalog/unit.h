@@ -32,7 +32,7 @@ typedef struct {
     gboolean is_in_table; /* this shard or another has chosen it */
     /* What checking found. */
     Check *checks[SIDE_COUNT];
-    gboolean does_other_work;
+    Caveats caveats;
 } Unit;
 
 Unit *unit_new(const char *name, UnitKind kind);

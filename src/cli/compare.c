@@ -18,5 +18,8 @@ ExitStatus command_compare(const Options *options, GError **error) {
     Request request;
     if (!head || !job_request(options, RUN_COMPARE, base, head, &request, error))
         return EXIT_TROUBLE;
+    /* Two revisions from before the suite was committed borrow the working tree's. */
+    g_autoptr(Tree) working = base->scratch && head->scratch ? tree_open_working(NULL) : NULL;
+    request.last_lender = working;
     return job_perform(options, &request, error);
 }

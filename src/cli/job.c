@@ -121,7 +121,9 @@ ExitStatus job_perform(const Options *options, const Request *request, GError **
         return EXIT_TROUBLE;
     gboolean stores = request->kind != RUN_CHECK;
     g_autoptr(Store) store = stores ? stored_open(options, STORE_WRITE, error) : NULL;
-    g_autoptr(Run) run = store || !stores ? measure_request(request, error) : NULL;
+    /* The database may have been made just now, at the very place of the output. */
+    g_autoptr(Run) run =
+        (store || !stores) && output_prepare(options, error) ? measure_request(request, error) : NULL;
     bar_erase();
     if (!run)
         return EXIT_TROUBLE;

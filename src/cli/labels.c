@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "units/provenance.h"
+#include "catalog/builds.h"
 
 /* The entry that holds for the variable of `entry`, which is the last; or NULL. */
 static const char *find_setting(const char *const *environment, const char *entry) {

@@ -3,8 +3,8 @@
 
 #include "cli/output.h"
 #include "cli/parse.h"
+#include "support/group.h"
 #include "support/scratch.h"
-#include "units/process/group.h"
 
 static ExitStatus print(const char *text, GError **error) {
     return output_write(NULL, text, error) ? EXIT_FINE : EXIT_TROUBLE;

@@ -7,7 +7,7 @@
 #include "support/names.h"
 
 static const char *const SUITE_FROM_NAMES[] = {"each", "base", "head", NULL};
-static const char *const FAIL_ON_NAMES[] = {"slower", "fault", "never", NULL};
+static const char *const FAIL_ON_NAMES[] = {"slower", "fault", "never", "review", NULL};
 
 #define AT(field) offsetof(Options, field)
 
@@ -16,8 +16,9 @@ const Option OPTIONS[] = {
      "A suite, or a folder of them, relative to the side's root; repeatable", .fallback = "bench"},
     {"suite-from", GROUP_VERDICT, OPTION_CHOICE, AT(suite_from), "SIDE", "Whose suite both sides use", "each",
      .choices = SUITE_FROM_NAMES},
-    {"build", GROUP_PROGRAM, OPTION_TEXT, AT(build), "LINE",
-     .help = "A shell line that builds PROGRAM, run once in each side's tree"},
+    {"build", GROUP_SUITE_PATH, OPTION_TEXT, AT(build), "LINE",
+     .help =
+         "A shell line that makes PROGRAM, or the files that the suite needs; run once in each side's tree"},
     {"filter", GROUP_FILTER, OPTION_LIST, AT(filters), "TEXT",
      .help = "Only the row of that name, else those whose name contains it; repeatable"},
     {"axis", GROUP_SUITE, OPTION_SETTING, AT(axes), "NAME=V1,V2",
@@ -50,7 +51,8 @@ const Option OPTIONS[] = {
      "The smallest change that counts (default: 2; 5 for whole processes, and for sides in separate ones)",
      .least = 0.001, .most = 1e6},
     {"fail-on", GROUP_STATUS, OPTION_CHOICE, AT(fail_on), "WHAT",
-     "What makes the exit status 1 (default: slower, which includes fault; for track, fault)",
+     "What makes the exit status 1 (default: slower, or for track fault; review includes slower, and that "
+     "includes fault)",
      .choices = FAIL_ON_NAMES},
     {"base-env", GROUP_SIDES, OPTION_SETTING, AT(environment[SIDE_BASE]), "K=V",
      .help = "A variable of the base's environment; repeatable"},

@@ -6,7 +6,7 @@
 
 #define DEFAULT_TIMEOUT_S 60
 
-typedef enum { FAIL_ON_SLOWER, FAIL_ON_FAULT, FAIL_ON_NEVER } FailOn;
+typedef enum { FAIL_ON_SLOWER, FAIL_ON_FAULT, FAIL_ON_NEVER, FAIL_ON_REVIEW } FailOn;
 
 typedef struct {
     /* Lists are NULL-terminated, and NULL where the option was not given. Choices are -1, and numbers NAN. */
@@ -50,6 +50,7 @@ typedef enum {
     GROUP_COMMENT = 1 << 13,
     GROUP_INIT = 1 << 27,
     GROUP_PROGRAM = 1 << 20, /* "-- PROGRAM ARGS..." in place of a suite */
+
     GROUP_PRUNE = 1 << 23,
     GROUP_HISTORY = 1 << 21,
 } OptionGroup;

@@ -126,8 +126,7 @@ static char **split_off_program(const Command *command, const char *title, char 
 
 static gboolean check_program(const Options *options, GError **error) {
     if (!options->program)
-        return !options->build || fail(error, "--build is for a program that is named after --; a suite's "
-                                              "command{} has its own `build`");
+        return TRUE;
     if (!options->program[0] || !*options->program[0])
         return fail(error, "name a program after --, as in: clgauge run -- ./app --fast");
     if (options->axes)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "catalog/builds.h"
 #include "suite/suite.h"
-#include "units/provenance.h"
 
 static void add_word(GString *line, const char *word) {
     g_autofree char *quoted = g_regex_match_simple("^[\\w@%+=:,./-]+\\z", word, G_REGEX_RAW, 0)
@@ -65,7 +65,8 @@ static void add_command(GString *line, const Check *check, const Options *option
     if (request->kind == RUN_COMPARE && takes_sides(check, options, request)) {
         add_word(line, "compare");
         add_sides(line, options, request);
-    } else if (is_load_name(check->name) || check_count_faults(check, REASON_ERROR_WHILE_TIMED)) {
+    } else if (is_load_name(check->name) || check_count_faults(check, REASON_ERROR_WHILE_TIMED) ||
+               check_count_faults(check, REASON_UNLIKE_CHECKED)) {
         add_word(line, "run");
     } else {
         add_word(line, "check");

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/conclusion.h"
 #include "report/wording.h"
 #include "support/error.h"
 
@@ -30,10 +31,18 @@ static gboolean lacks_timestamps(const Run *run) {
     return dropped;
 }
 
+ExitStatus status_for(const Conclusion *found, FailOn fail_on) {
+    const gboolean fails[] = {[FAIL_ON_FAULT] = found->new_fault || found->newly_skipped,
+                              [FAIL_ON_SLOWER] = found->kind == CONCLUSION_FAIL,
+                              [FAIL_ON_REVIEW] = found->kind != CONCLUSION_PASS,
+                              [FAIL_ON_NEVER] = FALSE};
+    return fails[fail_on] ? EXIT_REGRESSION : EXIT_FINE;
+}
+
 ExitStatus status_of(const Run *run, FailOn fail_on, GError **error) {
-    Regressions found = run_regressions(run, run->metric);
+    g_auto(Conclusion) found = run_conclusion(run, run->metric);
     if (found.new_fault || found.newly_skipped)
-        return fail_on == FAIL_ON_NEVER ? EXIT_FINE : EXIT_REGRESSION;
+        return status_for(&found, fail_on);
     const Check *first = find_total_failure(run);
     if (first) {
         g_autofree char *reason = reasons_describe(first->reason);
@@ -45,5 +54,5 @@ ExitStatus status_of(const Run *run, FailOn fail_on, GError **error) {
         (void)fail(error, "none of the driver's timestamps made sense; --metric wall does without them");
         return EXIT_TROUBLE;
     }
-    return fail_on == FAIL_ON_SLOWER && found.slower ? EXIT_REGRESSION : EXIT_FINE;
+    return status_for(&found, fail_on);
 }

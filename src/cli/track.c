@@ -1,12 +1,16 @@
 /* clgauge track */
 #include "history/track.h"
 
+#include <stdio.h>
+
 #include "cli/bar.h"
 #include "cli/history.h"
 #include "cli/job.h"
+#include "cli/status.h"
 #include "cli/stored.h"
 #include "history/outcome.h"
 #include "report/cell.h"
+#include "report/format.h"
 
 static void tell(const TrackNews *news) {
     guint verdicts[VERDICT_COUNT] = {0};
@@ -24,6 +28,20 @@ static void tell(const TrackNews *news) {
                 counts->str);
 }
 
+/* What the ends' checks found is not in the history, so it is told here. */
+static ExitStatus conclude(const TrackResult *result, FailOn fail_on) {
+    g_auto(Conclusion) found = result->ends ? run_conclusion(result->ends, METRIC_DEVICE) : (Conclusion){0};
+    if (found.kind != CONCLUSION_PASS) {
+        g_autofree char *text = report_render(result->ends, &(ReportStyle){.format = FORMAT_TEXT}, NULL);
+        (void)fprintf(stderr, "\nThe last commit, checked against the first:\n%s", text);
+    }
+    found.new_fault |= result->last_fails;
+    found.kind = result->last_fails || result->got_slower
+                     ? CONCLUSION_FAIL
+                     : MAX(found.kind, result->does_other_work ? CONCLUSION_REVIEW : CONCLUSION_PASS);
+    return status_for(&found, fail_on);
+}
+
 ExitStatus command_track(const Options *options, GError **error) {
     g_autoptr(Range) range = range_parse(options->arguments[0], error);
     g_autoptr(Tree) here = range ? tree_open_working(error) : NULL;
@@ -34,10 +52,9 @@ ExitStatus command_track(const Options *options, GError **error) {
     g_autoptr(Store) store = stored_open(options, STORE_WRITE, error);
     TrackResult result = {0};
     gboolean tracked = store && track_range(&request, store, range, tell, &result, error);
+    g_autoptr(Run) ends = result.ends;
     bar_erase();
     if (!tracked || !history_print(options, store, FALSE, error))
         return EXIT_TROUBLE;
-    gboolean fails = (result.last_fails && options->fail_on != FAIL_ON_NEVER) ||
-                     (result.got_slower && options->fail_on == FAIL_ON_SLOWER);
-    return fails ? EXIT_REGRESSION : EXIT_FINE;
+    return conclude(&result, options->fail_on < 0 ? FAIL_ON_FAULT : (FailOn)options->fail_on);
 }

@@ -11,6 +11,11 @@
 #define COMMIT_HEADER "# branch.oid "
 enum { SHORT_HASH = 7 };
 
+static Tree *tree_new(void) {
+    return g_memdup2(&(Tree){.builds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)},
+                     sizeof(Tree));
+}
+
 static gboolean is_checkout_top(const char *folder) {
     g_autofree char *git = g_build_filename(folder, ".git", NULL);
     g_autofree char *head = g_build_filename(git, "HEAD", NULL);
@@ -41,7 +46,7 @@ static Tree *open_directory(const char *path, const char *label, GError **error)
     if (!g_file_test(root, G_FILE_TEST_IS_DIR))
         return fail_null(
             error, "%s is not a directory; name the project's folder, and a suite in it with --suite", path);
-    Tree *tree = g_new0(Tree, 1);
+    Tree *tree = tree_new();
     tree->root = g_steal_pointer(&root);
     if (is_checkout_top(tree->root))
         read_status(tree);
@@ -75,7 +80,7 @@ Tree *tree_open_working(GError **error) {
 
 static Tree *open_commit(const Repository *repository, const char *commit, const char *label,
                          GError **error) {
-    g_autoptr(Tree) tree = g_new0(Tree, 1);
+    g_autoptr(Tree) tree = tree_new();
     tree->commit = g_strdup(commit);
     tree->label = label ? g_strdup(label) : g_strndup(commit, SHORT_HASH);
     tree->scratch = scratch_new(error);
@@ -118,6 +123,7 @@ void tree_free(Tree *tree) {
     g_clear_pointer(&tree->scratch, scratch_free);
     g_free(tree->root);
     g_free(tree->label);
+    g_hash_table_unref(tree->builds);
     g_free(tree->commit);
     g_free(tree);
 }

@@ -11,6 +11,8 @@ typedef struct {
     char *commit; /* the full hash; NULL outside git, and before the first commit */
     gboolean dirty;
     Scratch *scratch; /* holds a revision's files; NULL for a directory of the user's */
+    GHashTable *
+        builds; /* from each shell line that has run in it to its complaint, which is empty if it went well */
 } Tree;
 
 /* Opens the working tree around the current directory, or outside git that directory itself. */

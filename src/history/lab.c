@@ -113,11 +113,12 @@ Run *lab_run(Lab *lab, const Survey *base, const Survey *head, const char *const
              GError **error) {
     Request request = lab->request;
     request.kind = !timed ? RUN_CHECK : base ? RUN_COMPARE : RUN_PLAIN;
-    g_autoptr(GHashTable) units = request.units = g_hash_table_new(g_str_hash, g_str_equal);
-    for (; *names; names++)
-        g_hash_table_add(units, (gpointer)*names);
-    request.filters = NULL;
-    request.shard = (Shard){0};
+    g_autoptr(GHashTable) units = request.units = names ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
+    for (const char *const *name = names; name && *name; name++)
+        g_hash_table_add(units, (gpointer)*name);
+    request.filters = names ? NULL : request.filters;
+    request.shard = names ? (Shard){0} : request.shard;
+    request.changed_only = !names;
     lab->request.seed = (guint32)random_at(request.seed, 0);
     const Survey *surveys[] = {base, head};
     for (Side side = 0; side < SIDE_COUNT; side++) {

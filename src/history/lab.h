@@ -34,6 +34,7 @@ gboolean lab_wants(const Lab *lab, const char *row);
 gboolean lab_wants_unit(const Lab *lab, const Unit *unit);
 
 /* Checks the named units, and perhaps others, and, if `timed`, times them and stores the run, which the
- * caller owns. `base` may be NULL. Where a mistake in a commit's suite stops it, the error is ERROR_BUILD. */
+ * caller owns. `base` may be NULL. With no `names`, it takes the cases that the filters choose and that have
+ * changed. Where a mistake in a commit's suite stops it, the error is ERROR_BUILD. */
 Run *lab_run(Lab *lab, const Survey *base, const Survey *head, const char *const *names, gboolean timed,
              GError **error);

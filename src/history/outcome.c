@@ -92,7 +92,7 @@ static char *name_phase(const Row *row, double growth) {
 }
 
 static LinkKind kind_of(const Result *result) {
-    if (reasons_find(result->notes, REASON_WORKLOAD_CHANGED))
+    if (result->verdict != VERDICT_SLOWER && reasons_find(result->notes, REASON_WORKLOAD_CHANGED))
         return LINK_WORKLOAD;
     return result->verdict >= VERDICT_FASTER && result->verdict <= VERDICT_UNSURE ? LINK_PAIRED : LINK_START;
 }

@@ -23,13 +23,18 @@ LinkRecord pairing_record(const Outcome *outcome, const char *commit, const char
                         outcome->run_id};
 }
 
+/* A row that the head no longer has is a unit of the base alone. */
+static const char *unit_name_of(const Survey *head, const char *row) {
+    const Unit *unit = catalog_find(head->catalog, row);
+    return unit ? unit->name : row;
+}
+
 static void add_outcomes(GPtrArray *outcomes, const Run *run, const Survey *head, const char *const *names) {
     for (; run->kind == RUN_CHECK && *names; names++)
         g_ptr_array_add(outcomes, outcome_of_check(*names, run_find_check(run, *names, SIDE_HEAD)));
     for (guint i = 0; i < run->rows->len; i++) {
         const Row *row = run->rows->pdata[i];
-        const Unit *unit = catalog_find(head->catalog, row->name);
-        if (unit && g_strv_contains(names, unit->name))
+        if (g_strv_contains(names, unit_name_of(head, row->name)))
             g_ptr_array_add(outcomes, outcome_new(run, row));
     }
 }
@@ -60,10 +65,9 @@ static GPtrArray *open_units(const Lab *lab, const Survey *head, const GPtrArray
     GPtrArray *names = g_ptr_array_new();
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = outcomes->pdata[i];
-        const Unit *unit = catalog_find(head->catalog, outcome->name);
-        if (unit && outcome_is_open(outcome, lab->request.metric) &&
-            !g_ptr_array_find(names, unit->name, NULL))
-            g_ptr_array_add(names, (gpointer)unit->name);
+        const char *name = unit_name_of(head, outcome->name);
+        if (outcome_is_open(outcome, lab->request.metric) && !g_ptr_array_find(names, name, NULL))
+            g_ptr_array_add(names, (gpointer)name);
     }
     g_ptr_array_add(names, NULL);
     return names;

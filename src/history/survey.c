@@ -76,6 +76,8 @@ static gboolean matters(const Survey *survey, const Touch *touch) {
 gboolean survey_is_touched(const Survey *survey, const GArray *touches) {
     gboolean reads_anything =
         survey->catalog && (catalog_has_programs(survey->catalog) || !survey->mentions_digest);
+    /* A build may read any file too. */
+    reads_anything |= g_hash_table_size(survey->tree->builds) > 0;
     gboolean touched = touches->len && reads_anything;
     for (guint i = 0; !touched && i < touches->len; i++)
         touched = matters(survey, &g_array_index(touches, Touch, i));

@@ -83,10 +83,24 @@ static TrackResult sum_up(const History *history, const Span *span) {
     for (guint i = 0; i < history->trails->len; i++) {
         const Trail *trail = history->trails->pdata[i];
         result.last_fails |= has_verdict(trail->links, VERDICT_FAILED, span->last, span->last);
+        for (guint l = 0; l < trail->links->len; l++) {
+            const Link *link = &g_array_index(trail->links, Link, l);
+            result.does_other_work |=
+                link->kind == LINK_WORKLOAD && link->position > span->first && link->position <= span->last;
+        }
         result.got_slower |= has_verdict(trail->links, VERDICT_SLOWER, span->first + 1, span->last) ||
                              has_verdict(trail->anchors, VERDICT_SLOWER, span->first + 1, span->last);
     }
     return result;
+}
+
+/* A row whose results change restarts its series, and a mere check has none. So neither would fail the range
+ * without this. A suite that does not load at one end has already failed its rows. */
+static Run *check_ends(Lab *lab, const History *history, const Span *span) {
+    g_autoptr(Survey) first = span->first < span->last
+                                  ? lab_survey(lab, commit_at(history->commits, span->first)->hash, NULL)
+                                  : NULL;
+    return first ? lab_run(lab, first, lab->newest, NULL, FALSE, NULL) : NULL;
 }
 
 gboolean track_range(const Request *request, Store *store, const Range *range, TrackListener *listen,
@@ -103,7 +117,9 @@ gboolean track_range(const Request *request, Store *store, const Range *range, T
     if (!after || !check_any_timed(lab, after, error) || !anchor_span(lab, after, &span, error))
         return FALSE;
     g_autoptr(History) anchored = load_ours(lab, error);
-    if (anchored)
+    if (anchored) {
         *result = sum_up(anchored, &span);
+        result->ends = check_ends(lab, anchored, &span);
+    }
     return anchored != NULL;
 }

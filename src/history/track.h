@@ -19,8 +19,12 @@ typedef struct {
 typedef void TrackListener(const TrackNews *news);
 
 typedef struct {
-    gboolean last_fails; /* a row fails at the range's last commit */
-    gboolean got_slower; /* a step or creep for the worse ends after its first commit */
+    gboolean last_fails;      /* a row fails at the range's last commit */
+    gboolean got_slower;      /* a step or creep for the worse ends after its first commit */
+    gboolean does_other_work; /* a row's workload changed after its first commit */
+    /* The cases that differ between its ends, checked as `compare` would; NULL where that could not be done.
+     * The caller owns it. */
+    Run *ends;
 } TrackResult;
 
 /* The request gives the settings. */

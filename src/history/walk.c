@@ -37,7 +37,9 @@ static gboolean is_open(const Walk *walk, const RowState *row) {
 }
 
 static void repeat_link(const Walk *walk, RowState *row) {
-    if (row->good == row->last)
+    if (walk->survey->catalog && !catalog_find(walk->survey->catalog, row->name))
+        row_states_add_untimed(walk->states, row, VERDICT_REMOVED, NULL);
+    else if (row->good == row->last)
         row_states_add_unchanged(walk->states, row);
     else
         row_states_add_untimed(walk->states, row, row->verdict, row->note);
@@ -67,6 +69,22 @@ static gboolean assess(const Walk *walk, RowState *row, Action *action, GError *
     return broken != NULL;
 }
 
+/* A case that the commit drops is paired one last time, with the suite of the commit before. */
+static gboolean list_dropped(const Walk *walk, GArray *pending, GError **error) {
+    for (guint i = 0; walk->survey->catalog && i < walk->states->rows->len; i++) {
+        const RowState *row = walk->states->rows->pdata[i];
+        if (!is_open(walk, row) || row->good != row->last || catalog_find(walk->survey->catalog, row->name))
+            continue;
+        g_autoptr(Survey) good = survey_at(walk, row->good, error);
+        if (!good)
+            return FALSE;
+        const Unit *unit = catalog_find(good->catalog, row->name);
+        if (unit && unit->kind == UNIT_KERNEL)
+            g_array_append_vals(pending, &(Pending){row->name, ACTION_PAIR, row->good}, 1);
+    }
+    return TRUE;
+}
+
 static gboolean list_pending(const Walk *walk, GArray *pending, GError **error) {
     for (guint i = 0; walk->survey->catalog && i < walk->survey->catalog->units->len; i++) {
         const Unit *unit = walk->survey->catalog->units->pdata[i];
@@ -86,7 +104,7 @@ static gboolean list_pending(const Walk *walk, GArray *pending, GError **error) 
     return TRUE;
 }
 
-/* Takes the pending that share the first one's need and base. Their names end with NULL. */
+/* Takes the items that share the first one's need and base. Their names end with NULL. */
 static GPtrArray *take_batch(GArray *pending, Pending first) {
     GPtrArray *names = g_ptr_array_new();
     for (guint i = pending->len; i-- > 0;) {
@@ -116,6 +134,10 @@ static gboolean measure_batch(const Walk *walk, GArray *pending, GError **error)
         const Unit *unit = catalog_find(walk->survey->catalog, outcome->name);
         if (first.action == ACTION_RESTART && outcome->kind == LINK_START)
             outcome->note = reasons_describe(&(Reason){.kind = REASON_RESULTS_CHANGED});
+        if (!unit && outcome->figures[walk->lab->request.metric].verdict != VERDICT_SLOWER) {
+            g_ptr_array_remove_index(outcomes, i);
+            continue;
+        }
         if (!base || !unit || !outcome->needs_own_run) {
             row_states_add(walk->states, outcome);
             continue;
@@ -179,7 +201,7 @@ static gboolean visit(Walk *walk, int position, GError **error) {
     g_clear_pointer(&walk->survey, survey_unref);
     walk->survey = survey_at(walk, position, error);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Pending));
-    if (!walk->survey || !list_pending(walk, pending, error))
+    if (!walk->survey || !list_pending(walk, pending, error) || !list_dropped(walk, pending, error))
         return FALSE;
     gboolean measures = pending->len > 0;
     while (pending->len)

@@ -19,6 +19,7 @@ Check *check_new(const char *name, Side side) {
     check->side = side;
     check->faults = g_ptr_array_new_with_free_func(fault_free);
     check->not_run = g_ptr_array_new_with_free_func((GDestroyNotify)reasons_free);
+    check->notes = g_ptr_array_new_with_free_func((GDestroyNotify)reasons_free);
     return check;
 }
 
@@ -28,6 +29,7 @@ void check_free(Check *check) {
     g_free(check->repeat);
     g_ptr_array_unref(check->faults);
     g_ptr_array_unref(check->not_run);
+    g_ptr_array_unref(check->notes);
     g_free(check);
 }
 
@@ -82,20 +84,51 @@ void check_conclude(Check *check, CheckStatus status, Reason *reason) {
     check->reason = reason;
 }
 
+static gboolean same_reasons(gconstpointer first, gconstpointer second) {
+    const Reason *a = first;
+    const Reason *b = second;
+    return a && b ? a->kind == b->kind && json_equal(a->facts, b->facts) && same_reasons(a->next, b->next)
+                  : a == b;
+}
+
+static void add_once(GPtrArray *lists, Reason *list) {
+    if (g_ptr_array_find_with_equal_func(lists, list, same_reasons, NULL))
+        reasons_free(list);
+    else
+        g_ptr_array_add(lists, list);
+}
+
 void check_not_run(Check *check, Reason *reason) {
-    for (guint i = 0; reason && i < check->not_run->len; i++) {
-        const Reason *known = check->not_run->pdata[i];
-        if (known->kind == reason->kind && json_equal(known->facts, reason->facts))
-            g_clear_pointer(&reason, reasons_free);
-    }
-    if (reason)
-        g_ptr_array_add(check->not_run, reason);
+    add_once(check->not_run, reason);
+}
+
+void check_note(Check *check, Reason *note) {
+    add_once(check->notes, note);
+}
+
+const Reason *check_find_note(const Check *check, ReasonKind kind) {
+    for (guint i = 0; check && i < check->notes->len; i++)
+        if (((const Reason *)check->notes->pdata[i])->kind == kind)
+            return check->notes->pdata[i];
+    return NULL;
+}
+
+Reason *fault_explaining(ReasonKind kind, const Fault *fault) {
+    Reason *note = with_text(reason_new(kind), "fault", FAULT_KIND_NAMES[fault->kind]);
+    note->next = reasons_copy(fault->reason);
+    return note;
+}
+
+/* Where results are a matter of chance, so are the counts. */
+gboolean fault_has_grown(const Check *base, const Fault *before, const Fault *now) {
+    return now->count > before->count && !check_has_kind(base, FAULT_RACE);
 }
 
 const Fault *check_new_fault(const Check *base, const Check *head) {
     for (guint i = 0; i < head->faults->len; i++) {
         const Fault *fault = head->faults->pdata[i];
-        if (fault->standing == STANDING_OPEN && !(base && check_find_fault(base, fault->kind, fault->buffer)))
+        const Fault *before = base ? check_find_fault(base, fault->kind, fault->buffer) : NULL;
+        if (fault->standing == STANDING_OPEN && (!before || fault_has_grown(base, before, fault)))
             return fault;
     }
     return NULL;
@@ -119,17 +152,31 @@ static json_t *fault_to_json(const Fault *fault) {
                      FAULT_STANDING_NAMES[fault->standing], "reasons", reasons_to_json(fault->reason));
 }
 
+static json_t *lists_to_json(const GPtrArray *lists) {
+    json_t *array = json_array();
+    for (guint i = 0; i < lists->len; i++)
+        json_array_append_new(array, reasons_to_json(lists->pdata[i]));
+    return array;
+}
+
 json_t *check_to_json(const Check *check) {
     json_t *faults = json_array();
     for (guint i = 0; i < check->faults->len; i++)
         json_array_append_new(faults, fault_to_json(check->faults->pdata[i]));
-    json_t *not_run = json_array();
-    for (guint i = 0; i < check->not_run->len; i++)
-        json_array_append_new(not_run, reasons_to_json(check->not_run->pdata[i]));
-    return json_pack("{s:o, s:s, s:s, s:o, s:o, s:o, s:o}", "name", json_from_text(check->name), "side",
+    return json_pack("{s:o, s:s, s:s, s:o, s:o, s:o, s:o, s:o}", "name", json_from_text(check->name), "side",
                      SIDE_NAMES[check->side], "status", CHECK_STATUS_NAMES[check->status], "faults", faults,
-                     "not_run_reasons", not_run, "reasons", reasons_to_json(check->reason), "repeat",
+                     "not_run_reasons", lists_to_json(check->not_run), "note_reasons",
+                     lists_to_json(check->notes), "reasons", reasons_to_json(check->reason), "repeat",
                      json_from_text(check->repeat));
+}
+
+static void lists_from_json(GPtrArray *lists, const json_t *reasons, const json_t *words) {
+    for (size_t i = 0; i < MAX(json_array_size(reasons), json_array_size(words)); i++) {
+        Reason *list =
+            reasons_from_json(json_array_get(reasons, i), json_string_value(json_array_get(words, i)));
+        if (list)
+            g_ptr_array_add(lists, list);
+    }
 }
 
 static gboolean add_fault_from_json(Check *check, const json_t *json, GError **error) {
@@ -159,14 +206,9 @@ Check *check_from_json(const json_t *json, GError **error) {
     for (size_t i = 0; i < json_array_size(faults); i++)
         if (!add_fault_from_json(check, json_array_get(faults, i), error))
             return NULL;
-    const json_t *reasons = json_object_get(json, "not_run_reasons");
-    const json_t *words = json_object_get(json, "not_run");
-    for (size_t i = 0; i < MAX(json_array_size(reasons), json_array_size(words)); i++) {
-        Reason *reason =
-            reasons_from_json(json_array_get(reasons, i), json_string_value(json_array_get(words, i)));
-        if (reason)
-            g_ptr_array_add(check->not_run, reason);
-    }
+    lists_from_json(check->not_run, json_object_get(json, "not_run_reasons"),
+                    json_object_get(json, "not_run"));
+    lists_from_json(check->notes, json_object_get(json, "note_reasons"), json_object_get(json, "notes"));
     check_conclude(check, (CheckStatus)status,
                    reasons_from_json(json_object_get(json, "reasons"), json_get_text(json, "reason")));
     return g_steal_pointer(&check);

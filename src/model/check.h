@@ -33,6 +33,7 @@ typedef struct {
     char *repeat;       /* the shell command that repeats it; NULL where it has no fault */
     GPtrArray *faults;  /* Fault */
     GPtrArray *not_run; /* Reason: one for each detector that could not run */
+    GPtrArray *notes;   /* Reason: doubts, and what else is worth telling; each list is one note */
 } Check;
 
 /* A new check that has passed. */
@@ -63,9 +64,18 @@ void check_conclude(Check *check, CheckStatus status, Reason *reason);
 /* Notes a detector that could not run, unless the check has that note. */
 void check_not_run(Check *check, Reason *reason);
 
+/* The same for `notes`. */
+void check_note(Check *check, Reason *note);
+const Reason *check_find_note(const Check *check, ReasonKind kind);
+/* A new note of that kind, which names the fault and goes on with how it showed. */
+Reason *fault_explaining(ReasonKind kind, const Fault *fault);
+/* Whether a fault of the base has more elements on the head. */
+gboolean fault_has_grown(const Check *base, const Fault *before, const Fault *now);
+
 typedef enum {
     CHANGE_NONE,
-    CHANGE_NEWLY_FAILS,   /* the head has an open fault, by kind and buffer, that the base has not */
+    CHANGE_NEWLY_FAILS, /* the head has an open fault, by kind and buffer, that the base has not, or has less
+                           of */
     CHANGE_NEWLY_SKIPPED, /* the head skips a case that the base ran */
     CHANGE_FIXED,
     CHANGE_STILL_FAILS,
@@ -74,7 +84,7 @@ typedef enum {
 /* Either may be NULL, where that side lacks the case. */
 CheckChange check_change(const Check *base, const Check *head);
 
-/* The head's first open fault that the base, which may be NULL, has not; else NULL. */
+/* The head's first open fault that the base, which may be NULL, has not or has less of; else NULL. */
 const Fault *check_new_fault(const Check *base, const Check *head);
 
 /* An entry of `checks` in the JSON format, without the words that a report adds; a new reference. */

@@ -24,3 +24,22 @@ gboolean plan_gather_programs(const Plan *plan, GPtrArray *programs) {
             g_ptr_array_add(programs, plan->programs->pdata[i]);
     return programs->len > known;
 }
+
+const Buffer **plan_match_buffers(const Plan *base, const Plan *head) {
+    const Buffer **matches = g_new0(const Buffer *, base->buffers->len + 1);
+    g_autofree gboolean *is_taken = g_new0(gboolean, head->buffers->len);
+    for (int by_name = TRUE; by_name >= FALSE; by_name--) {
+        for (guint b = 0; b < base->buffers->len; b++) {
+            const Buffer *sought = base->buffers->pdata[b];
+            for (guint h = 0; !matches[b] && h < head->buffers->len; h++) {
+                const Buffer *found = head->buffers->pdata[h];
+                if (is_taken[h] || found->type != sought->type || found->count != sought->count ||
+                    !(by_name ? g_str_equal(found->name, sought->name) : found->role == sought->role))
+                    continue;
+                matches[b] = found;
+                is_taken[h] = TRUE;
+            }
+        }
+    }
+    return matches;
+}

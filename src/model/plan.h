@@ -49,6 +49,10 @@ static inline size_t buffer_size(const Buffer *buffer) {
     return buffer->count * ELEMENTS[buffer->type].size;
 }
 
+static inline gboolean is_result(const Buffer *buffer) {
+    return buffer->role == ROLE_OUTPUT || buffer->role == ROLE_INOUT;
+}
+
 typedef struct {
     const Program *program;
     char *name;
@@ -127,6 +131,10 @@ typedef struct {
 char *plan_name_launch(const Plan *plan, const Step *step);
 /* Appends the plan's programs to a list, but for those whose digest it has. Says whether any was new. */
 gboolean plan_gather_programs(const Plan *plan, GPtrArray *programs);
+
+/* For each buffer of `base`, by position, the one of `head` that stands for it, or NULL. That has the same
+ * type and count, and the same name or else the same role. The caller frees the array. */
+const Buffer **plan_match_buffers(const Plan *base, const Plan *head);
 
 static inline size_t launch_items(const Launch *launch) {
     return launch->global[0] * launch->global[1] * launch->global[2];

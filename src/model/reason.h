@@ -16,6 +16,17 @@
     KIND(TOO_MANY_KERNELS, "too-many-kernels") KIND(OWN_DEVICE, "own-device") \
     KIND(NOTHING_TO_LOAD, "nothing-to-load") KIND(PARTLY_LOADED, "partly-loaded") \
     KIND(NOT_LOADED, "not-loaded") KIND(PHASE_MOVED, "phase-moved") KIND(RESULTS_CHANGED, "results-changed") \
+    KIND(UNPROVED_GAIN, "unproved-gain") KIND(UNDECIDED, "undecided") KIND(BY_BASE_SUITE, "by-base-suite") \
+    KIND(TIMES_INCOMPLETE, "times-incomplete") \
+    /* Notes on a check. */ \
+    KIND(DRIFT, "drift") KIND(KEEPS_STATE, "keeps-state") KIND(TIME_FOLLOWS_LEFTOVERS, "time-follows-leftovers") \
+    KIND(NEW_LEFTOVERS, "new-leftovers") KIND(OTHER_RESULTS, "other-results") KIND(RESULTS_VARY, "results-vary") \
+    KIND(NOT_FINITE, "not-finite") KIND(OTHER_INPUTS, "other-inputs") KIND(OTHER_BUFFER, "other-buffer") \
+    KIND(TIMES_LESS, "times-less") KIND(OTHER_COMMAND, "other-command") KIND(BASE_DID_NOT_RUN, "base-did-not-run") \
+    KIND(FAILS_EITHER_WAY, "fails-either-way") KIND(NEWLY_EXCUSED, "newly-excused") \
+    KIND(FAILS_BASE_SUITE, "fails-base-suite") KIND(NO_LONGER_FITS, "no-longer-fits") \
+    /* Notes on a table. */ \
+    KIND(SHARDS_MISSING, "shards-missing") KIND(NOTHING_RAN, "nothing-ran") \
     /* Why a check has its status. */ \
     KIND(UNFIT, "unfit") KIND(NO_HOST_MEMORY, "no-host-memory") KIND(NO_OPENCL, "no-opencl") \
     KIND(EXCUSED, "excused") KIND(CONTROL_MISSED, "control-missed") KIND(CONTROL_NEEDS_DEEP, "control-needs-deep") \
@@ -35,7 +46,8 @@
     KIND(INPUT_CHANGED, "input-changed") KIND(FOLLOWS_POISON, "follows-poison") \
     KIND(FOLLOWS_CANARIES, "follows-canaries") KIND(FOLLOWS_CHANCE, "follows-chance") \
     KIND(FOLLOWS_ORDER, "follows-order") KIND(HANGS_IN_REVERSE, "hangs-in-reverse") \
-    KIND(LOCAL_MEMORY_SHORT, "local-memory-short") KIND(SIMULATED, "simulated")
+    KIND(LOCAL_MEMORY_SHORT, "local-memory-short") KIND(SIMULATED, "simulated") \
+    KIND(FOLLOWS_LEFTOVERS, "follows-leftovers") KIND(UNLIKE_CHECKED, "unlike-checked") KIND(GROWN, "grown")
 
 #define LIKELY_CAUSES(KIND) \
     KIND(NONE, "none") KIND(BELOW_ZERO, "below-zero") KIND(UNSIGNED_WRAP, "unsigned-wrap") \

@@ -136,16 +136,3 @@ const Check *run_find_check(const Run *run, const char *name, Side side) {
     }
     return NULL;
 }
-
-Regressions run_regressions(const Run *run, Metric metric) {
-    Regressions found = {0};
-    const Check *checks[SIDE_COUNT];
-    for (guint position = 0; run_next_case(run, &position, checks);) {
-        CheckChange change = check_change(checks[SIDE_BASE], checks[SIDE_HEAD]);
-        found.new_fault |= change == CHANGE_NEWLY_FAILS;
-        found.newly_skipped |= change == CHANGE_NEWLY_SKIPPED;
-    }
-    for (guint i = 0; i < run->rows->len; i++)
-        found.slower |= ((const Row *)run->rows->pdata[i])->results[metric].verdict == VERDICT_SLOWER;
-    return found;
-}

@@ -127,10 +127,3 @@ gboolean run_next_case(const Run *run, guint *position, const Check *checks[SIDE
 
 /* The side's check of the case with that name, or NULL. */
 const Check *run_find_check(const Run *run, const char *name, Side side);
-
-/* What a run shows to be worse on the head. The exit status and every headline follow from this. */
-typedef struct {
-    gboolean new_fault, newly_skipped, slower;
-} Regressions;
-
-Regressions run_regressions(const Run *run, Metric metric);

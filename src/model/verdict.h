@@ -39,29 +39,24 @@ typedef enum {
     CLAUSE_COARSE_TIMER,
     CLAUSE_TOO_SMALL,
     CLAUSE_OTHER_WORK,
+    CLAUSE_UNPROVED,
     CLAUSE_NO_TIMESTAMPS,
     CLAUSE_COUNT
 } Clause;
-static const char *const CLAUSE_NAMES[] = {"unknown",
-                                           "obstacle",
-                                           "no-base",
-                                           "few-long-blocks",
-                                           "means-changed",
-                                           "means-suspect",
-                                           "means-disagree",
-                                           "changed",
-                                           "means-lean",
-                                           "within-threshold",
-                                           "probably-changed",
-                                           "wide-interval",
-                                           "unconfirmed",
-                                           "glaring",
-                                           "coarse-timer",
-                                           "too-small",
-                                           "other-work",
-                                           "no-timestamps",
-                                           NULL};
+static const char *const CLAUSE_NAMES[] = {
+    "unknown",          "obstacle",       "no-base",     "few-long-blocks", "means-changed",
+    "means-suspect",    "means-disagree", "changed",     "means-lean",      "within-threshold",
+    "probably-changed", "wide-interval",  "unconfirmed", "glaring",         "coarse-timer",
+    "too-small",        "other-work",     "unproved",    "no-timestamps",   NULL};
 
 static inline gboolean verdict_is_change(Verdict verdict) {
     return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
 }
+
+/* What checking has found that a row's verdict must allow for. */
+typedef struct {
+    gboolean is_unchanged; /* both sides launch the very same work */
+    gboolean is_unproved;  /* the head's results were not shown to be the base's */
+    gboolean does_other_work;
+    gboolean is_larger; /* the head's inputs are */
+} Caveats;

@@ -20,7 +20,7 @@ const MessageField GREETING_FIELDS[] = {
 const MessageField QUESTION_FIELDS[] = {
     Q(WHOLE, topic), Q(WHOLE, side), Q(TEXT, name), Q(WHOLE, count), Q(WHOLE, is_led), Q(TEXTS, defines),
     Q(WHOLE, check.tight_alignment), Q(WHOLE, check.probe_level), Q(WHOLE, check.is_paired),
-    Q(WHOLE, check.will_time), Q(JSON, check.base_workload),
+    Q(WHOLE, check.will_time), Q(WHOLE, check.same_launches), Q(WHOLE, resets),
     Q(WHOLE, visit.sides[SIDE_BASE]), Q(WHOLE, visit.sides[SIDE_HEAD]), Q(REAL, visit.seconds),
     Q(WHOLE, visit.long_blocks), Q(WHOLE, visit.seed),
     Q(TEXTS, load.built), Q(TEXTS, load.launched),
@@ -28,7 +28,9 @@ const MessageField QUESTION_FIELDS[] = {
 
 const MessageField ANSWER_FIELDS[] = {
     A(TEXT, error), A(WHOLE, error_code), A(JSON, json), A(TEXT, text), A(TEXT, build_error),
-    A(CHECK, check), A(JSON, workload), A(WHOLE, read_late), A(ROUND, round),
+    A(CHECK, check), A(WHOLE, read_late), A(ROUND, round),
+    A(WHOLE, caveats.is_unchanged), A(WHOLE, caveats.is_unproved), A(WHOLE, caveats.does_other_work),
+    A(WHOLE, caveats.is_larger), A(WHOLE, was_compared),
     A(REAL, timer.tick_ns), A(REAL, timer.stated_ns), A(WHOLE, timer.is_off_rate), A(WHOLE, timer.is_led),
     A(REAL, load.started_ns), A(TEXTS, load.phases), A(NUMBERS, load.phases_ns), A(TEXTS, load.unbuilt),
     {0}};

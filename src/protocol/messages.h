@@ -33,10 +33,11 @@ typedef struct {
 typedef enum {
     ASK_DEVICES,  /* -> json: a list of descriptions */
     ASK_OPEN,     /* -> json: the description of the worker's own device */
-    ASK_CHECK,    /* name, side, check -> check, workload, read_late */
+    ASK_CHECK,    /* name, side, check -> check, caveats, read_late */
     ASK_SIMULATE, /* name, side */
     ASK_VISIT,    /* name, visit; `side` is built first -> round, timer */
     ASK_TAKE,     /* name, side, count, is_led -> round, timer: one block, where the sides are split */
+    ASK_RESULTS,  /* name, side -> check: whether a timed sample gives the results that were checked */
     ASK_LOAD,     /* side, load -> load */
     ASK_OUTLINE,  /* name: a file; defines -> text, and json: its kernels, or else build_error */
     ASK_COUNT
@@ -50,7 +51,7 @@ typedef struct {
     ProbeLevel probe_level;
     gboolean is_paired; /* the base keeps its results, and the head is held to them */
     gboolean will_time;
-    json_t *base_workload; /* NULL where the suites are the same */
+    gboolean same_launches; /* the sides launch the same, unless their fill functions differ */
 } CheckOrder;
 
 typedef struct {
@@ -61,6 +62,7 @@ typedef struct {
     VisitOrder visit;
     guint count;
     gboolean is_led;
+    gboolean resets; /* for a visit or a block: output and scratch buffers are poisoned before each sample */
     struct {
         const char *const *built, *const *launched; /* cases whose programs to build, and to launch once */
     } load;
@@ -82,7 +84,8 @@ typedef struct {
     guint error_code;
     json_t *json;
     Check *check;
-    json_t *workload;
+    gboolean was_compared; /* with the base, which gave the caveats */
+    Caveats caveats;
     gboolean read_late; /* a fill, `expect` or `verify` read a file that the suite had not read before */
     Round *round;
     Timer timer;

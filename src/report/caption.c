@@ -40,9 +40,12 @@ static void append_fault_counts(GString *summary, const Findings *findings) {
     };
     for (size_t kind = 0; kind < G_N_ELEMENTS(WORDS); kind++) {
         guint cases = findings->sections[kind].cases;
-        if (cases)
+        if (cases && WORDS[kind])
             append_item(summary, "; ", "%u case%s %s", cases, plural(cases), WORDS[kind]);
     }
+    guint doubts = findings->sections[SECTION_DOUBTS].cases;
+    if (doubts)
+        append_item(summary, "; ", "%u doubt%s", doubts, plural(doubts));
 }
 
 char *caption_device(const Table *table) {
@@ -67,7 +70,7 @@ static void append_shards(GString *summary, const Run *run) {
                     numbers->str, missing->len > MOST_NAMED ? " and more" : "", run->shards);
 }
 
-char *caption_summary(const Table *table) {
+char *caption_counts(const Table *table) {
     GString *summary = g_string_new(NULL);
     if (table->lines->len)
         append_row_counts(summary, table);
@@ -83,6 +86,13 @@ char *caption_summary(const Table *table) {
     if (*device)
         append_item(summary, "; ", "on %s", device);
     return g_string_free(summary, FALSE);
+}
+
+char *caption_summary(const Table *table) {
+    static const char *const OPENINGS[] = {
+        [CONCLUSION_PASS] = "Pass. ", [CONCLUSION_REVIEW] = "Review. ", [CONCLUSION_FAIL] = "Fail. "};
+    g_autofree char *counts = caption_counts(table);
+    return g_strconcat(table->run->kind == RUN_COMPARE ? OPENINGS[table->conclusion.kind] : "", counts, NULL);
 }
 
 static void append_known(GString *list, const char *prefix, const char *text) {

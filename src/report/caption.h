@@ -4,6 +4,8 @@
 #include "report/table.h"
 
 /* One line: the counts, the geometric mean and the device. */
+char *caption_counts(const Table *table);
+/* The same, after the conclusion where the table is a comparison. */
 char *caption_summary(const Table *table);
 
 /* The device's name, or both where the sides differ; empty where none is known. */

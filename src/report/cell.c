@@ -45,9 +45,14 @@ char *cell_ratio(double ratio, double low, double high) {
     if (!isfinite(ratio))
         return g_strdup("");
     int decimals = ratio < 0.1 ? 4 : MIN(3, decimals_for(ratio, 4));
-    if (!isfinite(high - low))
+    if (!isfinite(high - low) || high <= low)
         return g_strdup_printf("%.*f", decimals, ratio);
-    return g_strdup_printf("%.*f ± %.*f", decimals, ratio, decimals, (high - low) / 2);
+    /* "± 0.000" would claim that there is no error, so a narrow interval gets a digit more, and is rounded
+     * up. */
+    double margin = (high - low) / 2;
+    decimals += margin < 0.5 * pow(10, -decimals);
+
+    return g_strdup_printf("%.*f ± %.*f", decimals, ratio, decimals, fmax(margin, pow(10, -decimals)));
 }
 
 char *cell_change(Verdict verdict, double ratio) {

@@ -23,42 +23,18 @@ static void end_caption(GString *out, gsize start) {
         g_string_append(out, "…\n");
 }
 
-/* Whether any case got through its checks, or any row was timed. */
-static gboolean has_evidence(const Table *table) {
-    const guint *statuses = table->findings->statuses;
-    return statuses[STATUS_PASSED] || statuses[STATUS_KNOWN] ||
-           table->lines->len > table->verdicts[VERDICT_FAILED] + table->verdicts[VERDICT_SKIPPED] +
-                                   table->verdicts[VERDICT_REMOVED];
-}
-
-/* Green would promise more than these runs show. NULL for any other. */
-static const char *doubt_about(const Table *table) {
-    const Section *sections = table->findings->sections;
-    if (table->verdicts[VERDICT_FAILED] && !table->run->checks->len)
-        return "🔴 **Faults.**";
-    if (!has_evidence(table))
-        return sections[SECTION_STILL_FAILS].cases ? "🟡 **Nothing could be timed: both sides fail.**"
-                                                   : "🟡 **Nothing could be run.**";
-    if (table->run->missing_shards->len)
-        return "🟡 **No regression in the shards that arrived.**";
-    if (table->verdicts[VERDICT_UNSURE] && !table->verdicts[VERDICT_SAME] && !table->verdicts[VERDICT_FASTER])
-        return "🟡 **No regression found.** No row is decided.";
-    return NULL;
-}
-
 static const char *verdict_of(const Table *table) {
-    Regressions found = run_regressions(table->run, table->metric);
-    if (found.new_fault && !run_has_base(table->run))
+    const Conclusion *found = &table->conclusion;
+    if (found->new_fault && !run_has_base(table->run))
         return "🔴 **Faults.**";
-    if (found.new_fault)
-        return found.slower ? "🔴 **New faults, and slower.**" : "🔴 **New faults.**";
-    if (found.newly_skipped)
-        return found.slower ? "🔴 **Newly skipped cases, and slower.**" : "🔴 **Newly skipped cases.**";
-    if (found.slower)
+    if (found->new_fault)
+        return found->slower ? "🔴 **New faults, and slower.**" : "🔴 **New faults.**";
+    if (found->newly_skipped)
+        return found->slower ? "🔴 **Newly skipped cases, and slower.**" : "🔴 **Newly skipped cases.**";
+    if (found->slower)
         return "🔴 **Slower.**";
-    const char *doubt = doubt_about(table);
-    if (doubt)
-        return doubt;
+    if (found->kind == CONCLUSION_REVIEW)
+        return "🟡 **Needs a review: nothing failed, but not all was shown.**";
     if (table->run->kind != RUN_COMPARE)
         return "⚪ **Measured, with no paired base.**";
     return table->verdicts[VERDICT_FASTER] ? "🟢 **Faster, with no regression.**"

@@ -11,6 +11,8 @@ static const Section EMPTY_SECTIONS[SECTION_COUNT] = {
     [SECTION_NEWLY_FAILS] = {.title = "New faults", .tone = TONE_BAD},
     [SECTION_NEWLY_SKIPPED] = {.title = "Newly skipped", .tone = TONE_BAD},
     [SECTION_FAILS] = {.title = "Faults", .tone = TONE_BAD},
+    [SECTION_DOUBTS] = {.title = "To review", .tone = TONE_BAD},
+    [SECTION_NOTES] = {.title = "Notes"},
     [SECTION_STILL_FAILS] = {.title = "Faults on both sides"},
     [SECTION_FIXED] = {.title = "Fixed", .tone = TONE_GOOD},
     [SECTION_KNOWN] = {.title = "Known faults"},
@@ -31,26 +33,28 @@ static void finding_free(gpointer data) {
     g_free(finding);
 }
 
-static Finding *add_finding(Builder *builder, SectionKind kind, const Check *check, const char *detail) {
+static Finding *add_finding(Builder *builder, SectionKind kind, const char *name, const char *detail) {
     Finding *finding = g_new0(Finding, 1);
-    *finding = (Finding){g_string_new(check->name), 1, g_strdup(detail ? detail : ""), check->repeat};
+    *finding = (Finding){g_string_new(name), 1, g_strdup(detail ? detail : ""), NULL};
     g_ptr_array_add(builder->findings->sections[kind].findings, finding);
     builder->findings->sections[kind].cases++;
     return finding;
 }
 
-static void add_to_group(Builder *builder, SectionKind kind, const Check *check, const Reason *reason) {
-    g_autofree char *detail = reasons_describe(reason);
-    Finding *group = g_hash_table_lookup(builder->groups[kind], detail ? detail : "");
+/* `kind_name` may be NULL. */
+static void add_to_group(Builder *builder, SectionKind kind, const char *name, const char *kind_name,
+                         const Reason *reason) {
+    g_autofree char *words = reasons_describe(reason);
+    g_autofree char *detail = g_strconcat(kind_name ? kind_name : "", kind_name ? ": " : "", words, NULL);
+    Finding *group = g_hash_table_lookup(builder->groups[kind], detail);
     if (!group) {
-        group = add_finding(builder, kind, check, detail);
-        group->repeat = NULL;
+        group = add_finding(builder, kind, name, detail);
         g_hash_table_insert(builder->groups[kind], group->detail, group);
         return;
     }
     builder->findings->sections[kind].cases++;
     if (++group->cases <= NAMES_IN_A_GROUP)
-        append_item(group->subject, ", ", "%s", check->name);
+        append_item(group->subject, ", ", "%s", name);
 }
 
 static void count_unnamed_cases(gpointer data, G_GNUC_UNUSED gpointer unused) {
@@ -98,14 +102,14 @@ static void add_faults(Builder *builder, SectionKind kind, const Check *check) {
     g_autofree char *reason = reasons_describe(check->reason);
     if (reason)
         append_item(detail, "\n", "reason: %s", reason);
-    add_finding(builder, kind, check, detail->str);
+    add_finding(builder, kind, check->name, detail->str)->repeat = check->repeat;
 }
 
 static void add_fixed(Builder *builder, const Check *base) {
     g_autofree char *faults = findings_name_faults(base);
     g_autofree char *reason = reasons_describe(base->reason);
     g_autofree char *detail = g_strconcat("was: ", *faults ? faults : reason, NULL);
-    add_finding(builder, SECTION_FIXED, base, detail)->repeat = NULL;
+    add_finding(builder, SECTION_FIXED, base->name, detail);
 }
 
 static void add_case(Builder *builder, const Run *run, const Check *base, const Check *head) {
@@ -117,18 +121,21 @@ static void add_case(Builder *builder, const Run *run, const Check *base, const 
     else if (change == CHANGE_STILL_FAILS)
         add_faults(builder, SECTION_STILL_FAILS, head);
     else if (change == CHANGE_NEWLY_SKIPPED)
-        add_finding(builder, SECTION_NEWLY_SKIPPED, head, reason);
+        add_finding(builder, SECTION_NEWLY_SKIPPED, head->name, reason);
     else if (change == CHANGE_FIXED)
         add_fixed(builder, base);
     else if (head->status == STATUS_KNOWN)
         add_faults(builder, SECTION_KNOWN, head);
     else if (head->status == STATUS_SKIPPED)
-        add_to_group(builder, SECTION_SKIPPED, head, head->reason);
+        add_to_group(builder, SECTION_SKIPPED, head->name, NULL, head->reason);
     for (guint i = 0; i < head->not_run->len; i++)
-        add_to_group(builder, SECTION_NOT_RUN, head, head->not_run->pdata[i]);
+        add_to_group(builder, SECTION_NOT_RUN, head->name, NULL, head->not_run->pdata[i]);
+    for (guint i = 0; i < head->notes->len; i++)
+        if (!doubt_raised_by(head->notes->pdata[i]))
+            add_to_group(builder, SECTION_NOTES, head->name, NULL, head->notes->pdata[i]);
 }
 
-Findings *findings_new(const Run *run) {
+Findings *findings_new(const Run *run, const Conclusion *conclusion) {
     g_autoptr(GHashTable) first_with_log = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Builder builder = {.findings = g_new0(Findings, 1), .first_with_log = first_with_log};
     Section *sections = builder.findings->sections;
@@ -136,6 +143,11 @@ Findings *findings_new(const Run *run) {
         sections[kind] = EMPTY_SECTIONS[kind];
         sections[kind].findings = g_ptr_array_new_with_free_func(finding_free);
         builder.groups[kind] = g_hash_table_new(g_str_hash, g_str_equal);
+    }
+    for (guint i = 0; i < conclusion->doubts->len; i++) {
+        const Doubt *doubt = &g_array_index(conclusion->doubts, Doubt, i);
+        add_to_group(&builder, SECTION_DOUBTS, doubt->name ? doubt->name : "the whole table",
+                     DOUBT_NAMES[doubt->kind], doubt->reason);
     }
     const Check *checks[SIDE_COUNT];
     for (guint position = 0; run_next_case(run, &position, checks);)

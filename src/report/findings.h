@@ -1,17 +1,19 @@
 /* What checking found, sorted into the sections that reports show. All text is raw: formats escape it. */
 #pragma once
 
-#include "model/run.h"
+#include "model/conclusion.h"
 
 /* In the order in which they are shown. */
 typedef enum {
     SECTION_NEWLY_FAILS,
     SECTION_NEWLY_SKIPPED,
     SECTION_FAILS, /* of a run with no base */
+    SECTION_DOUBTS,
     SECTION_STILL_FAILS,
     SECTION_FIXED,
     SECTION_KNOWN,
     SECTION_SKIPPED,
+    SECTION_NOTES,
     SECTION_NOT_RUN,
     SECTION_COUNT
 } SectionKind;
@@ -38,7 +40,7 @@ typedef struct {
 } Findings;
 
 /* The caller owns the findings, which must not outlive the run. */
-Findings *findings_new(const Run *run);
+Findings *findings_new(const Run *run, const Conclusion *conclusion);
 void findings_free(Findings *findings);
 
 /* "out-of-bounds in y, unwritten in z": the open or known faults that give the status. The caller frees it.

@@ -24,6 +24,25 @@ static json_t *words_for(const Reason *reasons) {
     return json_from_text(words);
 }
 
+static json_t *words_for_each(const GPtrArray *lists) {
+    json_t *array = json_array();
+    for (guint i = 0; i < lists->len; i++)
+        json_array_append_new(array, words_for(lists->pdata[i]));
+    return array;
+}
+
+static void set_conclusion(json_t *report, const Conclusion *conclusion) {
+    json_t *doubts = json_array();
+    for (guint i = 0; i < conclusion->doubts->len; i++) {
+        const Doubt *doubt = &g_array_index(conclusion->doubts, Doubt, i);
+        json_array_append_new(doubts,
+                              json_pack("{s:s, s:o, s:o}", "kind", DOUBT_NAMES[doubt->kind], "name",
+                                        json_from_text(doubt->name), "message", words_for(doubt->reason)));
+    }
+    json_object_update_new(
+        report, json_pack("{s:s, s:o}", "conclusion", CONCLUSION_NAMES[conclusion->kind], "doubts", doubts));
+}
+
 /* A fault's message stands alone: it starts with the case's name and ends with the command that repeats it.
  */
 static json_t *worded_check(const Check *check) {
@@ -35,11 +54,9 @@ static json_t *worded_check(const Check *check) {
         json_object_set_new(json_array_get(json_object_get(json, "faults"), i), "message",
                             json_from_text(message));
     }
-    json_t *not_run = json_array();
-    for (guint i = 0; i < check->not_run->len; i++)
-        json_array_append_new(not_run, words_for(check->not_run->pdata[i]));
     json_object_update_new(json,
-                           json_pack("{s:o, s:o}", "not_run", not_run, "reason", words_for(check->reason)));
+                           json_pack("{s:o, s:o, s:o}", "not_run", words_for_each(check->not_run), "notes",
+                                     words_for_each(check->notes), "reason", words_for(check->reason)));
     return json;
 }
 
@@ -140,6 +157,7 @@ static void set_shards(json_t *report, const Run *run) {
 void write_json(GString *out, const Table *table) {
     const Run *run = table->run;
     g_autoptr(json_t) report = run_to_json(table);
+    set_conclusion(report, &table->conclusion);
     if (run->shards)
         set_shards(report, run);
     for (Side side = table_first_side(table); side < SIDE_COUNT; side++)

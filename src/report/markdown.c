@@ -66,7 +66,7 @@ void write_markdown(GString *out, const Document *document) {
 }
 
 void markdown_summary(GString *out, const Table *table) {
-    g_autofree char *summary = caption_summary(table);
+    g_autofree char *summary = caption_counts(table);
     append(out, "", summary, "\n");
 }
 

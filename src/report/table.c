@@ -174,7 +174,8 @@ Table *table_new(const Run *run, Metric metric) {
     table->run = run;
     table->metric = metric;
     table->lines = g_ptr_array_new_with_free_func(line_free);
-    table->findings = findings_new(run);
+    table->conclusion = run_conclusion(run, metric);
+    table->findings = findings_new(run, &table->conclusion);
     choose_labels(table);
     choose_headings(table);
     add_lines(table);
@@ -187,6 +188,7 @@ void table_free(Table *table) {
         g_free(table->headings[i]);
     g_ptr_array_unref(table->lines);
     findings_free(table->findings);
+    conclusion_clear(&table->conclusion);
     g_free(table);
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     GPtrArray *lines;           /* Line, in natural order */
     guint verdicts[VERDICT_COUNT];
     double mean_ratio; /* geometric; NAN where no row has a ratio */
+    Conclusion conclusion;
     Findings *findings;
 } Table;
 

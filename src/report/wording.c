@@ -36,6 +36,35 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_NOT_LOADED] = "the programs do not load",
     [REASON_PHASE_MOVED] = "most of all in {phase}",
     [REASON_RESULTS_CHANGED] = "its results changed",
+    [REASON_UNPROVED_GAIN] = "it takes less time, but its results were not shown to be the base's",
+    [REASON_UNDECIDED] = "it may well be slower; a larger --budget can tell",
+    [REASON_BY_BASE_SUITE] = "timed with the base's suite, since the head's no longer covers it",
+    [REASON_TIMES_INCOMPLETE] = "the sides' times do not cover the same launches",
+
+    [REASON_DRIFT] = "{buffer} drifts by up to {size} of its size, which rounding explains",
+    [REASON_KEEPS_STATE] =
+        "what {buffer} holds after a run depends on the run before, so it is reset before each sample",
+    [REASON_TIME_FOLLOWS_LEFTOVERS] =
+        "it is quicker on its own leftovers, so its buffers are reset before each sample",
+    [REASON_NEW_LEFTOVERS] = "the head reads what an earlier run left in {buffer}, so in real use its time "
+                             "may not be the one measured. Clear it in a launch, or declare it with inout()",
+    [REASON_OTHER_RESULTS] = ELEMENTS_ARE("not the base's") ": found {found}, the base has {expected}",
+    [REASON_RESULTS_VARY] = "{buffer} varies from run to run on the base, so the head's could not be "
+                            "compared; give it a verify()",
+    [REASON_NOT_FINITE] =
+        "most of {buffer} is NaN or infinite on both sides, which proves nothing; give the case other inputs",
+    [REASON_OTHER_INPUTS] = "the sides have other inputs",
+    [REASON_OTHER_BUFFER] = "the head has no result like the base's {buffer}",
+    [REASON_TIMES_LESS] = "the head leaves more launches out of the time",
+    [REASON_OTHER_COMMAND] = "the sides run other command lines",
+    [REASON_BASE_DID_NOT_RUN] = "the base does not run, so nothing was compared. Its fault is {fault}",
+    [REASON_FAILS_EITHER_WAY] = "it changed and fails on both sides, so nothing was compared",
+    [REASON_NEWLY_EXCUSED] = "the head's suite excuses a fault that is new or has grown, {fault}",
+    [REASON_FAILS_BASE_SUITE] = "the head's kernels fail the base's suite< with {fault}>",
+    [REASON_NO_LONGER_FITS] =
+        "the head's suite no longer covers the base's case, and that cannot run on the head's files",
+    [REASON_SHARDS_MISSING] = "some shards are missing",
+    [REASON_NOTHING_RAN] = "no case could be run",
 
     [REASON_NO_HOST_MEMORY] =
         "the host ran out of memory; use smaller buffers, or raise its limit (ulimit -v)",
@@ -81,6 +110,11 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     "it is read before it is written; clear it in a kernel, or declare it with inout()",
     [REASON_FOLLOWS_CANARIES] =
         FOLLOWS("the memory around {culprit} holds other values") LIKELY "a read outside the buffer" SIZES,
+    [REASON_FOLLOWS_LEFTOVERS] = FOLLOWS("{culprit} starts as an earlier run left it") LIKELY
+    "it is read before it is written; clear it in a kernel, or declare it with inout()",
+    [REASON_UNLIKE_CHECKED] = "while being timed, {buffer} got other values than when it was checked" LIKELY
+                              "a race, or something that one run leaves to the next",
+    [REASON_GROWN] = "on the base this fault has {count} element{count||s}",
     [REASON_FOLLOWS_CHANCE] = FOLLOWS("the case is run again") RACE,
     [REASON_FOLLOWS_ORDER] = FOLLOWS("work-items and groups run in reverse order") RACE,
     [REASON_HANGS_IN_REVERSE] = "with work-items and groups in reverse order it does not end: stopped while "

@@ -29,7 +29,8 @@ static double deadline_s(const Progression *at, Need need) {
                                   [NEED_SPARE_TIME] = at->pacing->spare_share * budget_s(at),
                                   [NEED_ROUNDS] = budget_s(at),
                                   [NEED_PAIRS] = suspect_s,
-                                  [NEED_OVERTIME] = suspect_s + at->stretch * at->pacing->overtime_s};
+                                  [NEED_OVERTIME] = suspect_s + at->stretch * at->pacing->overtime_s,
+                                  [NEED_SECOND_LOOK] = INFINITY};
     return deadlines_s[need];
 }
 
@@ -55,11 +56,11 @@ static gboolean is_due(const Progression *at, const Task *task) {
     if (!task->sides[SIDE_BASE] && !task->sides[SIDE_HEAD])
         return FALSE;
     double end_s = elapsed_s(at) + task->visit_s;
+    Need need = advice_for(task).need;
     if (task->rounds > 0 && budget.is_firm && end_s > budget.seconds)
-        return FALSE;
+        return need == NEED_SECOND_LOOK;
     if (task->rounds < first_rounds(at, task))
         return TRUE;
-    Need need = advice_for(task).need;
     return end_s <= deadline_s(at, need) ||
            (need >= NEED_ROUNDS && task->visit_s > at->stretch * at->pacing->costly_visit_s &&
             task->rounds < COSTLY_ROUNDS);
@@ -158,8 +159,11 @@ gboolean schedule_run(const Schedule *schedule, GError **error) {
                       schedule->rig.now_ns(schedule->rig.state), .stretch = MAX_STRETCH};
     for (;; at.round++) {
         g_autoptr(GPtrArray) due = choose(&at);
-        if (due->len == 0 || (at.round > 0 && schedule->budget.is_firm &&
-                              elapsed_s(&at) + at.start_up_s > schedule->budget.seconds))
+        gboolean has_time = at.round == 0 || !schedule->budget.is_firm ||
+                            elapsed_s(&at) + at.start_up_s <= schedule->budget.seconds;
+        for (guint i = 0; i < due->len; i++)
+            has_time |= advice_for(due->pdata[i]).need == NEED_SECOND_LOOK;
+        if (due->len == 0 || !has_time)
             return TRUE;
         if (!run_round(&at, due, error))
             return FALSE;

@@ -83,7 +83,7 @@ static Observations observe(const Series *series, Metric metric) {
     return (Observations){.rounds = (const Evidence *)(const void *)evidence->data,
                           .count = evidence->len,
                           .obstacle = series->obstacle,
-                          .does_other_work = series->does_other_work,
+                          .caveats = series->caveats,
                           .is_too_coarse =
                               metric == METRIC_DEVICE && 2 * series->coarse_rounds > series->row->rounds->len,
                           .base_ns = spread[SIDE_BASE].median_ns};
@@ -162,7 +162,11 @@ static void conclude_metric(const Series *series, Metric metric) {
                     with_number(reason_new(REASON_COARSE_TIMER), "ns", round(series->step_ns)));
     if (seen.lacks_timestamps)
         reasons_add(&result->notes, reason_new(REASON_NO_TIMESTAMPS));
-    if (is_paired && seen.does_other_work)
+    if (decision.clause == CLAUSE_UNPROVED)
+        reasons_add(&result->notes, reason_new(REASON_UNPROVED_GAIN));
+    if (is_paired && decision.may_be_slower && !series->phase)
+        reasons_add(&result->notes, reason_new(REASON_UNDECIDED));
+    if (is_paired && seen.caveats.does_other_work)
         reasons_add(&result->notes, reason_new(REASON_WORKLOAD_CHANGED));
 }
 

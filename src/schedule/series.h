@@ -9,7 +9,7 @@ typedef struct {
     char *phase; /* NULL for the row's own time */
     /* The unit sets these, where they apply, before the series is concluded. */
     Verdict obstacle;
-    gboolean does_other_work;
+    Caveats caveats;
 
     Round *open_round; /* a visit puts its samples here */
     Advice advice;     /* for the next visit */

@@ -55,6 +55,11 @@ static const double PLAIN_THRESHOLDS = 5;
  * larger factor. */
 static const double GLARING_FACTOR = 4;
 enum { GLARING_PAIRS = 6, LEAST_GLARING_PAIRS = 2 };
+/* On a busy machine up to one visit in this many is glaring by chance, as one side's threads wait for a core
+ * each time. So a larger table needs more such rounds, unless the difference is longer than any such wait. */
+static const double VISITS_PER_FALSE_GLARE = 1000, LONGEST_WAIT_NS = 5e7;
+/* An unsure row is a doubt where a slowdown of this many thresholds lies within one standard error. */
+static const double DOUBTFUL_THRESHOLDS = 3;
 /* A time of fewer timer steps than this says too little about a change of a few percent. */
 enum { MIN_TIMER_STEPS = 4 };
 /* Where the compiler happens to put code and stack moves the shortest launches by this much, either way. */

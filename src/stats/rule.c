@@ -111,7 +111,7 @@ static gboolean is_confirmed(const Judging *row) {
 }
 
 /* Whether every round has the sides so far apart that the spread between rounds need not be known. */
-static gboolean is_glaring(const Judging *row) {
+static gboolean looks_glaring(const Judging *row) {
     double gap = INFINITY;
     for (size_t i = 0; i < row->seen->count; i++)
         gap = fmin(gap, copysign(1, row->all.typical.value) * row->seen->rounds[i].all.gap);
@@ -119,8 +119,17 @@ static gboolean is_glaring(const Judging *row) {
            gap * row->all.pairs > log(GLARING_FACTOR) * GLARING_PAIRS;
 }
 
+static gboolean is_glaring(const Judging *row) {
+    double difference_ns =
+        row->seen->count ? row->seen->rounds[0].base_ns * fabs(expm1(-row->all.typical.value)) : 0;
+    return looks_glaring(row) &&
+           (difference_ns > LONGEST_WAIT_NS ||
+            row->table_rows <= TYPICAL_ALPHA * pow(VISITS_PER_FALSE_GLARE, (double)row->seen->count));
+}
+
 static gboolean holds(const Judging *row, Clause clause) {
     Verdict so_far = row->decision.verdict;
+    const Caveats *caveats = &row->seen->caveats;
     gboolean has_ratio = row->reading != CLAUSE_OBSTACLE && row->reading != CLAUSE_NO_BASE;
     switch (clause) {
     case CLAUSE_OBSTACLE:
@@ -153,8 +162,10 @@ static gboolean holds(const Judging *row, Clause clause) {
     case CLAUSE_TOO_SMALL:
         return verdict_is_change(so_far) &&
                row->seen->base_ns * fabs(expm1(-row->decision.estimate.value)) < LEAST_CHANGE_NS;
-    case CLAUSE_OTHER_WORK:
-        return has_ratio && row->seen->does_other_work;
+    case CLAUSE_OTHER_WORK: /* more time for no more input is a loss, whatever else has changed */
+        return has_ratio && caveats->does_other_work && (so_far != VERDICT_SLOWER || caveats->is_larger);
+    case CLAUSE_UNPROVED:
+        return so_far == VERDICT_FASTER && caveats->is_unproved;
     case CLAUSE_NO_TIMESTAMPS:
         return row->reading != CLAUSE_OBSTACLE && row->seen->lacks_timestamps;
     default:
@@ -182,11 +193,9 @@ static const struct Ruling {
         {CLAUSE_WIDE_INTERVAL, VERDICT_UNSURE, NEED_ROUNDS},
 },
   OVERRULINGS[] = {
-      {CLAUSE_UNCONFIRMED, VERDICT_UNSURE, NEED_ROUNDS},
-      {CLAUSE_GLARING, VERDICT_SLOWER, NEED_NOTHING},
-      {CLAUSE_COARSE_TIMER, VERDICT_UNSURE, NEED_NOTHING},
-      {CLAUSE_TOO_SMALL, VERDICT_UNSURE, NEED_NOTHING},
-      {CLAUSE_OTHER_WORK, VERDICT_UNSURE, NEED_NOTHING},
+      {CLAUSE_UNCONFIRMED, VERDICT_UNSURE, NEED_ROUNDS},    {CLAUSE_GLARING, VERDICT_SLOWER, NEED_NOTHING},
+      {CLAUSE_COARSE_TIMER, VERDICT_UNSURE, NEED_NOTHING},  {CLAUSE_TOO_SMALL, VERDICT_UNSURE, NEED_NOTHING},
+      {CLAUSE_OTHER_WORK, VERDICT_UNSURE, NEED_NOTHING},    {CLAUSE_UNPROVED, VERDICT_UNSURE, NEED_NOTHING},
       {CLAUSE_NO_TIMESTAMPS, VERDICT_UNSURE, NEED_NOTHING},
 };
 
@@ -214,6 +223,19 @@ static void classify(Judging *row) {
     for (size_t i = 0; i < G_N_ELEMENTS(OVERRULINGS); i++)
         if (holds(row, OVERRULINGS[i].clause))
             apply(row, &OVERRULINGS[i]);
+}
+
+/* A reading with no interval has to show twice as much. The means count only where they are the reason. */
+static gboolean may_be_slower(const Judging *row) {
+    const Caveats *caveats = &row->seen->caveats;
+    if (row->decision.verdict != VERDICT_UNSURE || caveats->is_unchanged || caveats->does_other_work)
+        return FALSE;
+    double bound = fmax(DOUBTFUL_THRESHOLDS * row->threshold, 2 * row->average_threshold);
+    Estimate typical = isnan(row->typical.error) ? row->all.typical : row->typical;
+    gboolean means_matter = row->reading == CLAUSE_MEANS_SUSPECT || row->reading == CLAUSE_MEANS_DISAGREE ||
+                            row->reading == CLAUSE_MEANS_CHANGED;
+    return !(-typical.value + (isnan(typical.error) ? -bound : typical.error) <= bound) ||
+           (means_matter && -row->average.value > bound);
 }
 
 /* ---- Advise ---- */
@@ -259,9 +281,12 @@ static Advice advise(const Judging *row) {
 Decision rule_decide(const Rule *rule, const Observations *seen) {
     Judging row = estimate(rule, seen);
     classify(&row);
+    row.decision.may_be_slower = may_be_slower(&row);
     row.decision.advice = advise(&row);
     /* More rounds would only repeat that the timer cannot tell. */
-    if (isnan(row.decision.estimate.value) || seen->is_too_coarse)
+    if (isnan(row.all.typical.value) || seen->is_too_coarse)
         row.decision.advice.need = NEED_NOTHING;
+    else if (row.decision.verdict == VERDICT_UNSURE && looks_glaring(&row) && !is_glaring(&row))
+        row.decision.advice.need = NEED_SECOND_LOOK;
     return row.decision;
 }

@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     const Evidence *rounds;
     size_t count;
-    Verdict obstacle;          /* why it can have no ratio: added, removed, failed or skipped; else none */
-    gboolean does_other_work;  /* on the head */
+    Verdict obstacle; /* why it can have no ratio: added, removed, failed or skipped; else none */
+    Caveats caveats;
     gboolean is_too_coarse;    /* most rounds took only a few steps of the timer */
     gboolean lacks_timestamps; /* all samples of a side were dropped */
     double base_ns;            /* the median over all rounds; NAN while they go on */
@@ -29,6 +29,7 @@ typedef enum {
     NEED_ROUNDS,
     NEED_PAIRS,    /* the means lean one way, and it takes many pairs to tell whether some launches changed */
     NEED_OVERTIME, /* it has probably changed, which is worth going over the default budget to be sure of */
+    NEED_SECOND_LOOK, /* it looks glaring, and one more visit can tell; that is worth going over any budget */
 } Need;
 
 /* What suits the next visit. */
@@ -42,7 +43,8 @@ typedef struct {
 typedef struct {
     Verdict verdict;
     Clause clause;
-    Estimate estimate; /* the one that the verdict rests on */
+    Estimate estimate;      /* the one that the verdict rests on */
+    gboolean may_be_slower; /* it is unsure, and a slowdown well past the threshold is still likely */
     Advice advice;
 } Decision;
 

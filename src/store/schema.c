@@ -215,8 +215,18 @@ gboolean schema_is_present(Connection *connection) {
            check_identity(connection->path, application_id, version, &connection->failure);
 }
 
-static void add_columns(Connection *connection, gboolean in_place) {
-    g_autoptr(GString) sql = g_string_new(NULL);
+/* A reader of version 1 gets this table too, empty and temporary. */
+#define CHECK_NOTES                                                                                          \
+    "TABLE check_notes (\n"                                                                                  \
+    "  run_id INTEGER, check_no INTEGER, position INTEGER, note TEXT NOT NULL, reasons TEXT,\n"              \
+    "  PRIMARY KEY (run_id, check_no, position)) WITHOUT ROWID;\n"
+static const char NOTES_TRIGGER[] = "CREATE TRIGGER delete_run_notes AFTER DELETE ON runs BEGIN\n"
+                                    "  DELETE FROM check_notes WHERE run_id = old.id;\n"
+                                    "END;\n";
+
+static void add_version_2(Connection *connection, gboolean in_place) {
+    g_autoptr(GString) sql = g_string_new(in_place ? "CREATE " CHECK_NOTES : "CREATE TEMP " CHECK_NOTES);
+    g_string_append(sql, in_place ? NOTES_TRIGGER : "");
     for (size_t i = 0; i < G_N_ELEMENTS(ADDED); i++) {
         const char *table = ADDED[i].table;
         if (!in_place)
@@ -250,7 +260,7 @@ gboolean schema_prepare_for_writing(Connection *connection) {
         connection_execute(connection, TRIGGERS);
     }
     if (changes) {
-        add_columns(connection, TRUE);
+        add_version_2(connection, TRUE);
         connection_execute(connection, VIEWS);
     }
     return changes;
@@ -258,7 +268,7 @@ gboolean schema_prepare_for_writing(Connection *connection) {
 
 void schema_prepare_for_reading(Connection *connection) {
     if (is_old(connection))
-        add_columns(connection, FALSE);
+        add_version_2(connection, FALSE);
 }
 
 void schema_stamp(Connection *connection) {

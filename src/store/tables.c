@@ -131,6 +131,10 @@ static const SqlTable NOT_RUN_TABLE = {
     "check_not_run", FIELDS(RUN_ID, CHECK_NO, POSITION), 2,
     FIELDS({"detector", FIELD_WORDS, 0, NULL}, {"reasons", FIELD_REASONS, 0, NULL})};
 
+static const SqlTable NOTES_TABLE = {
+    "check_notes", FIELDS(RUN_ID, CHECK_NO, POSITION), 2,
+    FIELDS({"note", FIELD_WORDS, 0, NULL}, {"reasons", FIELD_REASONS, 0, NULL})};
+
 static void insert_side(Connection *connection, Place place, const Provenance *side) {
     record_insert(connection, &SIDES_TABLE, &place, side);
     for (place.position = 0; side->environment[place.position]; place.position++)
@@ -165,6 +169,8 @@ static void insert_check(Connection *connection, Place place, const Check *check
     for (place.position = 0; place.position < check->not_run->len; place.position++)
         record_insert(connection, &NOT_RUN_TABLE, &place,
                       (const void *)&check->not_run->pdata[place.position]);
+    for (place.position = 0; place.position < check->notes->len; place.position++)
+        record_insert(connection, &NOTES_TABLE, &place, (const void *)&check->notes->pdata[place.position]);
 }
 
 gint64 tables_append_run(Connection *connection, const Run *run) {
@@ -236,6 +242,7 @@ static void select_checks(Connection *connection, Place place, Run *run) {
             record_read(&faults, check_add_fault(check, FAULT_CRASH, NULL, NULL));
         record_read(&cursor, check);
         select_pointers(connection, &NOT_RUN_TABLE, place, check->not_run);
+        select_pointers(connection, &NOTES_TABLE, place, check->notes);
     }
 }
 

@@ -4,6 +4,8 @@
 
 #include "store/schema.h"
 #include "store/tables.h"
+#include "support/error.h"
+#include "support/scratch.h"
 
 /* Ids differ between databases, so each is looked up by what it stands for. SQLite needs the WHERE clauses to
  * tell an upsert's ON from a join's. */
@@ -65,13 +67,39 @@ static gboolean is_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+/* Waiting for the source's lock while holding our own would block two imports that run towards each other. So
+ * the source is copied first, and the copy is read under our lock. */
+static Store *open_copy(Store *source, const char *copy_path, GError **error) {
+    Connection *from = store_connection(source);
+    Connection *to = connection_open(copy_path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    connection_execute(to, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF");
+    sqlite3_backup *backup =
+        to->failure ? NULL : sqlite3_backup_init(to->sqlite, "main", from->sqlite, "main");
+    int result = backup ? sqlite3_backup_step(backup, -1) : SQLITE_CANTOPEN;
+    sqlite3_backup_finish(backup);
+    connection_close(to);
+    if (result != SQLITE_DONE)
+        return fail_null(error, "cannot copy it to a temporary folder (TMPDIR names the place): %s",
+                         sqlite3_errstr(result));
+    Store *copy = store_open(copy_path, STORE_READ, error);
+    if (copy) {
+        g_free(store_connection(copy)->path);
+        store_connection(copy)->path = g_strdup(from->path);
+    }
+    return copy;
+}
+
 gboolean store_import(Store *store, const char *path, Imported *imported, GError **error) {
     Connection *connection = store_connection(store);
     *imported = (Imported){0};
-    g_autoptr(Store) source = store_open(path, STORE_READ, error);
-    if (!source || is_same_file(path, connection->path))
-        return source != NULL;
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autoptr(Store) original = store_open(path, STORE_READ, error);
+    if (!original || is_same_file(path, connection->path))
+        return original != NULL;
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    g_autofree char *absolute = scratch ? g_build_filename(scratch->path, "source.db", NULL) : NULL;
+    g_autoptr(Store) source = scratch ? open_copy(original, absolute, error) : NULL;
+    if (!source)
+        return FALSE;
     connection_step(connection, connection_bind(connection, "ATTACH ? AS source", "t", absolute));
     /* BEGIN IMMEDIATE would lock the source for writing too. */
     connection_execute(connection, "BEGIN");
@@ -92,7 +120,8 @@ static gint64 size_of(Connection *connection) {
            connection_integer(connection, "PRAGMA page_size");
 }
 
-#define OLD_SAMPLES " FROM raw_samples WHERE run_id NOT IN (SELECT id FROM runs ORDER BY id DESC LIMIT ?)"
+#define OLD_SAMPLES                                                                                          \
+    " FROM raw_samples WHERE run_id NOT IN (SELECT id FROM runs ORDER BY started_at DESC, id DESC LIMIT ?)"
 
 gboolean store_prune(Store *store, gint64 keep, Pruned *pruned, GError **error) {
     Connection *connection = store_connection(store);

@@ -56,6 +56,7 @@ void plan_free(Plan *plan) {
         luaL_unref(draft->script->L, LUA_REGISTRYINDEX, g_array_index(draft->references, int, i));
     g_array_unref(draft->references);
     g_string_chunk_free(draft->texts);
+    g_clear_pointer(&draft->seed_names, g_hash_table_unref);
     g_ptr_array_unref(plan->buffers);
     g_ptr_array_unref(plan->steps);
     g_ptr_array_unref(plan->programs);

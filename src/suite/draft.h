@@ -11,6 +11,7 @@ struct Draft {
     guint64 serial; /* never 0, and never that of another draft, even a freed one */
     GArray *references;
     GStringChunk *texts;
+    GHashTable *seed_names; /* from a buffer's name to the one that seeds its random numbers; may be NULL */
     guint calls, writes;
     guint unfinished_calls; /* a call that raised an error has left the plan half changed */
     gboolean has_timed_launch;

@@ -155,7 +155,8 @@ static void read_source(lua_State *L, int index, Fill *fill) {
 
 guint64 fill_seed(const Draft *draft, const Buffer *buffer, const char *purpose) {
     guint64 of_case = random_at(random_seed_for(0, draft->plan.name), 0);
-    return random_seed_for(random_at(random_seed_for(of_case, buffer->name), 0), purpose);
+    const char *alias = draft->seed_names ? g_hash_table_lookup(draft->seed_names, buffer->name) : NULL;
+    return random_seed_for(random_at(random_seed_for(of_case, alias ? alias : buffer->name), 0), purpose);
 }
 
 void fill_read(lua_State *L, int index, const Buffer *buffer, const char *purpose, Fill **owner) {

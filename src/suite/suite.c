@@ -32,6 +32,7 @@ struct Suite {
     Loader *loader;
     Programs *programs;
     Overrides *overrides;
+    SuiteSettings settings;
     GPtrArray *files;
     GPtrArray *declarations;
     GPtrArray *cases, *commands;
@@ -129,6 +130,20 @@ static void define_declaration(lua_State *L, Suite *suite, DeclarationKind kind)
     lua_setglobal(L, DECLARATION_NAMES[kind]);
 }
 
+/* The line runs at once, so that the rest of the file can read what it makes. */
+static int call_build(lua_State *L) {
+    const Suite *suite = lua_touserdata(L, lua_upvalueindex(1));
+    if (suite->script->context.draft || suite->script->context.case_name)
+        script_fail(L, "build() is called inside a case; move it to the top level of the file");
+    read_at_most(L, 1, "build(line)");
+    const char *line = read_text(L, 1, "the line given to build()");
+    const char *location = script_location(L);
+    GError *error = NULL;
+    if (suite->settings.build && !suite->settings.build(suite->settings.state, line, &error))
+        script_raise(L, location, error);
+    return 0;
+}
+
 static void define_language(lua_State *L, void *data) {
     Suite *suite = data;
     library_open(L);
@@ -138,6 +153,9 @@ static void define_language(lua_State *L, void *data) {
     buffers_open(L);
     launches_open(L);
     promises_open(L);
+    lua_pushlightuserdata(L, suite);
+    lua_pushcclosure(L, call_build, 1);
+    lua_setglobal(L, "build");
     for (DeclarationKind kind = 0; kind <= DECLARE_COMMAND; kind++)
         define_declaration(L, suite, kind);
 }
@@ -168,15 +186,16 @@ gboolean suite_check_axes(const Suite *suite, const Suite *other, GError **error
 }
 
 Suite *suite_load(const SuiteSource *source, GError **error) {
-    return suite_load_with_axes(source, NULL, error);
+    return suite_load_with(source, (SuiteSettings){0}, error);
 }
 
-Suite *suite_load_with_axes(const SuiteSource *source, const char *const *axes, GError **error) {
+Suite *suite_load_with(const SuiteSource *source, SuiteSettings settings, GError **error) {
     g_autoptr(Suite) suite = g_new(Suite, 1);
     *suite = (Suite){.script = script_new(),
                      .loader = loader_new(source),
                      .programs = programs_new(source->root),
-                     .overrides = overrides_new(axes),
+                     .overrides = overrides_new(settings.axes),
+                     .settings = settings,
                      .files = files_find(source),
                      .declarations = g_ptr_array_new_with_free_func(declaration_free),
                      .cases = g_ptr_array_new_with_free_func(case_free),
@@ -275,16 +294,36 @@ static void run_case(lua_State *L, void *data) {
     check_fault_buffers(L, &draft->plan);
 }
 
-Plan *suite_plan(Suite *suite, const char *name, GError **error) {
+/* It takes `seed_names`, which may be NULL. */
+static Plan *make_plan(Suite *suite, const char *name, GHashTable *seed_names, GError **error) {
     Case *entry = g_hash_table_lookup(suite->cases_by_name, name);
     if (!suite_find(suite, name))
         return fail_null(error, "the suite has no case named '%s'; `clgauge list` prints the names", name);
     Draft *draft = draft_new(suite->script, entry->declaration->file, name, entry->declaration->location);
     g_autoptr(Plan) plan = &draft->plan;
+    draft->seed_names = seed_names;
     plan->is_benchmark = entry->public.is_benchmark;
     plan->repeats = entry->declaration->repeats;
     return script_run(suite->script, draft_context(draft), run_case, entry, error) ? g_steal_pointer(&plan)
                                                                                    : NULL;
+}
+
+Plan *suite_plan(Suite *suite, const char *name, GError **error) {
+    return make_plan(suite, name, NULL, error);
+}
+
+/* The names are known only once the case's function has run, and that may have used the values already. */
+Plan *suite_plan_like(Suite *suite, const char *name, const Plan *base, GError **error) {
+    g_autoptr(Plan) plan = suite_plan(suite, name, error);
+    g_autofree const Buffer **matches = plan && base ? plan_match_buffers(base, plan) : NULL;
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; matches && i < base->buffers->len; i++) {
+        const char *before = ((const Buffer *)base->buffers->pdata[i])->name;
+        if (matches[i] && !g_str_equal(matches[i]->name, before))
+            g_hash_table_insert(names, g_strdup(matches[i]->name), g_strdup(before));
+    }
+    return g_hash_table_size(names) ? make_plan(suite, name, g_steal_pointer(&names), error)
+                                    : g_steal_pointer(&plan);
 }
 
 char *suite_digest(const Suite *suite) {

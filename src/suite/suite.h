@@ -18,8 +18,14 @@ gboolean suite_exists(const SuiteSource *source);
 
 /* Runs the top level of each file. Paths that do not exist are passed over: the other side may have them. */
 Suite *suite_load(const SuiteSource *source, GError **error);
-/* The same, with the values of some axes replaced. `axes` holds NAME=V1,V2 texts, or is NULL. */
-Suite *suite_load_with_axes(const SuiteSource *source, const char *const *axes, GError **error);
+typedef struct {
+    const char *const *axes; /* NAME=V1,V2 texts that replace the values of axes; or NULL */
+    /* Runs a line that the suite gives to build(). It is NULL where that has been done, as in a worker. */
+    gboolean (*build)(void *state, const char *line, GError **error);
+    void *state;
+} SuiteSettings;
+
+Suite *suite_load_with(const SuiteSource *source, SuiteSettings settings, GError **error);
 /* Refuses a name or value among those `axes` that neither suite took. `other` may be NULL. */
 gboolean suite_check_axes(const Suite *suite, const Suite *other, GError **error);
 void suite_free(Suite *suite);
@@ -45,6 +51,8 @@ CommandLine *suite_command_line(Suite *suite, const char *name, GError **error);
 /* Runs the case's function anew and returns its plan, which the caller owns. A file that kernel() or read()
  * cannot find is G_FILE_ERROR_NOENT, which for a borrowed suite means that this side lacks the case. */
 Plan *suite_plan(Suite *suite, const char *name, GError **error);
+/* The same, but a buffer that stands for one of `base` under another name gets that one's random numbers. */
+Plan *suite_plan_like(Suite *suite, const char *name, const Plan *base, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

@@ -1,8 +1,11 @@
 #include "units/job.h"
 
+#include "catalog/foreign_paths.h"
 #include "catalog/same_work.h"
 #include "suite/pins.h"
 #include "support/clock.h"
+#include "units/base_suite.h"
+#include "units/checking/checker.h"
 #include "units/provenance.h"
 
 static const UnitMethods *const METHODS[UNIT_KIND_COUNT] = {
@@ -98,7 +101,7 @@ static gboolean time_units(Job *job, GError **error) {
     g_autoptr(GPtrArray) loads = chosen_of_kind(job, UNIT_LOAD);
     g_autoptr(GPtrArray) programs = chosen_of_kind(job, UNIT_PROGRAM);
     gint64 start_ns = clock_now_ns();
-    double cases_s = job->request->budget_s * (programs->len ? SHARE_BESIDE_PROGRAMS : 1);
+    double cases_s = job->budget_s * (programs->len ? SHARE_BESIDE_PROGRAMS : 1);
     for (guint i = 0; i < loads->len; i++)
         if (!time_together(job, UNIT_LOAD, &loads->pdata[i], 1,
                            budget_of(cases_s * (kernels->len ? LOAD_SHARE : 1.0 / loads->len), LOAD_SECONDS),
@@ -109,7 +112,7 @@ static gboolean time_units(Job *job, GError **error) {
                   (TABLE_SECONDS + ROW_SECONDS * kernels->len) * (job->setup.is_split ? SPLIT_BUDGETS : 1));
     gboolean ok = time_together(job, UNIT_KERNEL, kernels->pdata, kernels->len, budget, error);
     for (guint i = 0; ok && i < programs->len; i++) {
-        double left_s = job->request->budget_s - clock_seconds_since(start_ns);
+        double left_s = job->budget_s - clock_seconds_since(start_ns);
         ok = time_together(job, UNIT_PROGRAM, &programs->pdata[i], 1,
                            budget_of(left_s / (programs->len - i), PROGRAM_SECONDS), error);
     }
@@ -126,7 +129,8 @@ static Setup setup_for(const Catalog *catalog, const char *stash) {
                    .evict = request->evict};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const SideRequest *asked = &request->sides[side];
-        setup.sides[side] = (SideSetup){catalog->sources[side], asked->options, asked->device,
+        g_autofree char *options = foreign_paths_redirect(request, side, asked->tree ? asked->options : NULL);
+        setup.sides[side] = (SideSetup){catalog->sources[side], g_intern_string(options), asked->device,
                                         asked->environment ? asked->environment : NONE};
     }
     const SideSetup *sides = setup.sides;
@@ -143,19 +147,50 @@ static void take_checks(Run *run, const GPtrArray *units) {
                 g_ptr_array_add(run->checks, g_steal_pointer(&((Unit *)units->pdata[i])->checks[side]));
 }
 
-Run *measure_request(const Request *request, GError **error) {
-    gint64 start_ns = clock_now_ns();
-    g_autoptr(Scratch) stash = scratch_new(error);
-    if (!stash)
-        return NULL;
-    pins_open(stash->path);
+static void leave_out_unchanged(GPtrArray *chosen, const Setup *setup) {
+    guint kept = 0;
+    for (guint i = 0; i < chosen->len; i++)
+        if (!setup->same_suite || !unit_launches_alike(chosen->pdata[i], setup))
+            chosen->pdata[kept++] = chosen->pdata[i];
+    g_ptr_array_set_size(chosen, (gint)kept);
+}
+
+static Run *measure(const Request *request, const char *stash, GError **error);
+
+/* A mistake that the head's files cause in the base's suite only means that the two no longer fit. */
+static void run_base_suite(const Job *job, GHashTable *names, double budget_s) {
+    Request request = *job->request;
+    request.sides[SIDE_BASE].suite_tree = request.sides[SIDE_HEAD].suite_tree =
+        catalog_suite_tree(job->catalog, SIDE_BASE);
+    request.units = names;
+    request.filters = NULL;
+    request.shard = (Shard){0};
+    request.changed_only = TRUE;
+    request.least_table_rows = job->run->table_rows;
+    request.budget_s = budget_s;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Run) second = measure(&request, job->setup.stash, &failure);
+    base_suite_merge(job->run, names, second, failure);
+}
+
+static Run *measure(const Request *request, const char *stash, GError **error) {
     g_autoptr(Catalog) catalog = catalog_new(request, error);
     if (!catalog || !catalog_choose(catalog, error))
         return NULL;
     g_autoptr(Run) run = provenance_start_run(catalog);
-    Job job = {request, catalog, setup_for(catalog, stash->path), run, .workers.setup = &job.setup};
-    gboolean ok = check_units(&job, error);
-    run->table_rows = count_table_rows(catalog);
+    Job job = {request, catalog, setup_for(catalog, stash), run, .workers.setup = &job.setup};
+    if (request->changed_only)
+        leave_out_unchanged(catalog->chosen, &job.setup);
+    gboolean ok = (request->changed_only && !catalog->chosen->len) || check_units(&job, error);
+    run->table_rows = MAX(count_table_rows(catalog), request->least_table_rows);
+    gboolean has_two_suites =
+        ok && catalog->suites[SIDE_BASE] && !job.setup.same_suite &&
+        catalog_suite_tree(catalog, SIDE_BASE) != catalog_suite_tree(catalog, SIDE_HEAD);
+    g_autoptr(GHashTable) uncovered =
+        has_two_suites ? base_suite_uncovered(catalog) : g_hash_table_new(NULL, NULL);
+    double second_share =
+        g_hash_table_size(uncovered) / fmax(g_hash_table_size(uncovered) + catalog->chosen->len, 1);
+    job.budget_s = request->budget_s * (1 - second_share);
     ok = ok && (request->kind == RUN_CHECK || time_units(&job, error));
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (request->sides[side].tree)
@@ -163,6 +198,19 @@ Run *measure_request(const Request *request, GError **error) {
         json_decref(job.devices[side]);
     }
     take_checks(run, catalog->chosen);
-    run->elapsed_s = clock_seconds_since(start_ns);
+    if (ok && g_hash_table_size(uncovered))
+        run_base_suite(&job, uncovered, request->budget_s * second_share);
     return ok ? g_steal_pointer(&run) : NULL;
+}
+
+Run *measure_request(const Request *request, GError **error) {
+    gint64 start_ns = clock_now_ns();
+    g_autoptr(Scratch) stash = scratch_new(error);
+    if (!stash)
+        return NULL;
+    pins_open(stash->path);
+    Run *run = measure(request, stash->path, error);
+    if (run)
+        run->elapsed_s = clock_seconds_since(start_ns);
+    return run;
 }

@@ -47,18 +47,49 @@ typedef struct {
     Worker *asked; /* last */
 } Visit;
 
-static Round *ask(Visit *visit, Side owner, Question question, Timer *timer, GError **error) {
+static gboolean follows_leftovers(const Check *check) {
+    return check_find_note(check, REASON_KEEPS_STATE) ||
+           check_find_note(check, REASON_TIME_FOLLOWS_LEFTOVERS);
+}
+
+/* Resetting buffers changes the caches, so both sides get it where one needs it. */
+static gboolean ask(Visit *visit, Question question, Answer *answer, GError **error) {
+    const Unit *unit = visit->unit;
+    question.name = unit->name;
+    question.resets =
+        follows_leftovers(unit->checks[SIDE_BASE]) || follows_leftovers(unit->checks[SIDE_HEAD]);
+    visit->asked = *workers_slot(&visit->job->workers, question.side);
+    return worker_ask(visit->asked, &question, answer, error);
+}
+
+static Round *ask_for_samples(Visit *visit, Question question, Timer *timer, GError **error) {
     g_auto(Answer) answer = {0};
-    question.name = visit->unit->name;
-    visit->asked = *workers_slot(&visit->job->workers, owner);
-    if (!worker_ask(visit->asked, &question, &answer, error))
-        return NULL;
+    ask(visit, question, &answer, error);
     *timer = answer.timer;
     return g_steal_pointer(&answer.round);
 }
 
+/* After the first visit, each side's results are held to those that were checked. */
+static gboolean check_results(Visit *visit, Task *task, GError **error) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        g_auto(Answer) answer = {0};
+        if (task->sides[side] && !ask(visit, (Question){ASK_RESULTS, .side = side}, &answer, error))
+            return FALSE;
+        for (guint i = 0; answer.check && i < answer.check->faults->len; i++) {
+            Fault *fault = answer.check->faults->pdata[i];
+            /* One check stands for both sides where they are the same, and so does this fault. */
+            for (Side owner = 0; owner < SIDE_COUNT; owner++)
+                if (owner == side || visit->unit->caveats.is_unchanged)
+                    check_add_fault(visit->unit->checks[owner], fault->kind, fault->buffer,
+                                    reasons_copy(fault->reason));
+            task->sides[SIDE_BASE] = task->sides[SIDE_HEAD] = FALSE;
+        }
+    }
+    return TRUE;
+}
+
 static Round *take_block(void *visit, Side side, guint count, gboolean is_led, Timer *timer, GError **error) {
-    return ask(visit, side, (Question){ASK_TAKE, side, .count = count, .is_led = is_led}, timer, error);
+    return ask_for_samples(visit, (Question){ASK_TAKE, side, .count = count, .is_led = is_led}, timer, error);
 }
 
 static gboolean visit_sides(void *state, Task *task, const VisitOrder *order, Timer *timer, GError **error) {
@@ -67,10 +98,10 @@ static gboolean visit_sides(void *state, Task *task, const VisitOrder *order, Ti
     Round *round =
         visit.job->setup.is_split
             ? split_visit(&(SplitSides){take_block, clock_for_rig, &visit}, order, timer, &failure)
-            : ask(&visit, SIDE_HEAD, (Question){ASK_VISIT, order->round % SIDE_COUNT, .visit = *order}, timer,
-                  &failure);
+            : ask_for_samples(&visit, (Question){ASK_VISIT, order->round % SIDE_COUNT, .visit = *order},
+                              timer, &failure);
     task_series(task, visit.unit->name, NULL)->open_round = round;
-    if (round)
+    if (round && (order->round > 0 || check_results(&visit, task, &failure)))
         return TRUE;
     const Beacon *beacon = worker_beacon(visit.asked);
     Side side = order->sides[beacon->side] ? beacon->side : other_side(beacon->side);
@@ -89,7 +120,7 @@ static gboolean has_status(const Unit *unit, CheckStatus status) {
 static void finish(G_GNUC_UNUSED Job *job, Task *task) {
     const Unit *unit = task->subject;
     Series *series = task_series(task, unit->name, NULL);
-    series->does_other_work = unit->does_other_work;
+    series->caveats = unit->caveats;
     if (has_status(unit, STATUS_FAILED))
         series->obstacle = VERDICT_FAILED;
     else if (!can_time(unit, SIDE_HEAD) || (unit->versions[SIDE_BASE].is_timed && !can_time(unit, SIDE_BASE)))

@@ -11,6 +11,7 @@ typedef struct {
     const Catalog *catalog;
     Setup setup;
     Run *run;
+    double budget_s;             /* what the user's leaves for this run, or NAN */
     json_t *devices[SIDE_COUNT]; /* what each side has run on so far, or NULL */
     Workers workers;             /* of the round that is being timed */
 } Job;

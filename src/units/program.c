@@ -139,6 +139,9 @@ static void finish_row(const Timing *timing, Series *series, guint position) {
         note_launches(series->row, launches);
     if (launches ? !has_comparable_times(series, launches) : !series->row->rounds->len)
         series->obstacle = VERDICT_SKIPPED;
+    series->caveats = ((const Unit *)timing->task->subject)->caveats;
+    if (launches && launches->runs[SIDE_BASE] && series->obstacle == VERDICT_SKIPPED)
+        row_add_note(series->row, reason_new(REASON_TIMES_INCOMPLETE));
     if (!launches && !series->row->rounds->len)
         row_add_note(series->row, reason_new(position == 1 ? REASON_NO_LAUNCH : REASON_WARM_UP_ONLY));
     if (position == 0 && timing->has_unnamed_kernels)

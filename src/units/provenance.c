@@ -2,31 +2,7 @@
 
 #include <stdlib.h>
 
-static const char *const RUNTIME_PREFIXES[] = {
-    "POCL_",
-    "OCL_ICD_",
-    "OPENCL_LAYERS=",
-    "OPENCL_VENDOR_PATH=",
-    "OCLGRIND_",
-    "CL_CONFIG_",
-    "RUSTICL_",
-    "CUDA_CACHE_",
-    "CUDA_VISIBLE_DEVICES=",
-    "CUDA_DEVICE_ORDER=",
-    "AMD_OCL_",
-    "GPU_MAX_",
-    "GPU_DEVICE_ORDINAL=",
-    "ROCR_VISIBLE_DEVICES=",
-    "HSA_OVERRIDE_GFX_VERSION=",
-    "ZE_AFFINITY_MASK=",
-};
-
-gboolean is_runtime_setting(const char *entry) {
-    for (size_t i = 0; i < G_N_ELEMENTS(RUNTIME_PREFIXES); i++)
-        if (g_str_has_prefix(entry, RUNTIME_PREFIXES[i]))
-            return TRUE;
-    return FALSE;
-}
+#include "catalog/builds.h"
 
 /* A hash of the names in all shards, and of the runtimes' settings that were asked for. */
 static char *table_key_for(const Catalog *catalog) {

@@ -7,6 +7,3 @@
 Run *provenance_start_run(const Catalog *catalog);
 
 void provenance_fill(Provenance *provenance, const Catalog *catalog, Side side, const json_t *device);
-
-/* Whether a K=V entry sets something that a runtime reads. Only those values may be stored or shown. */
-gboolean is_runtime_setting(const char *entry);

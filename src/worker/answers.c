@@ -43,18 +43,19 @@ static gboolean stash_binaries(const Subject *subject, GError **error) {
 }
 
 static gboolean check_case(Session *session, const Question *question, Answer *answer, GError **error) {
-    Subject subject;
-    if (!session_subject(session, question->name, question->side, &subject, error))
+    Examined examined = {.order = &question->check, .same_suite = session->setup->same_suite};
+    gboolean has_base = question->check.is_paired && question->side == SIDE_HEAD;
+    if (!session_subject(session, question->name, question->side, &examined.subject, error) ||
+        (has_base && !session_subject(session, question->name, SIDE_BASE, &examined.base, error)))
         return FALSE;
-    gboolean same_suite = session->setup->same_suite;
-    if (same_suite && session->plans[SIDE_BASE])
-        subject.values = session->plans[SIDE_BASE];
+    if (has_base && examined.same_suite)
+        examined.subject.values = examined.base.plan;
     answer->check = check_new(question->name, question->side);
     g_autofree char *before = session_digest(session);
-    if (!detect_faults(&subject, &question->check, answer->check,
-                       question->check.is_paired && !same_suite ? &answer->workload : NULL, error) ||
-        (question->check.will_time && !stash_binaries(&subject, error)))
+    if (!detect_faults(&examined, answer->check, &answer->caveats, error) ||
+        (question->check.will_time && !stash_binaries(&examined.subject, error)))
         return FALSE;
+    answer->was_compared = has_base;
     g_autofree char *after = session_digest(session);
     answer->read_late = !g_str_equal(before, after);
     return TRUE;
@@ -71,7 +72,7 @@ static gboolean visit(Session *session, const Question *question, Answer *answer
     Sampler *sampler = session_sampler(session, question->name, question->visit.sides, question->side, error);
     if (!sampler)
         return FALSE;
-    SampleSource source = sampler_source(sampler);
+    SampleSource source = sampler_source(sampler, question->resets);
     gboolean ok = visit_case(&source, &question->visit, answer->round = round_new(0), error);
     answer->timer = sampler_timer(sampler);
     return ok;
@@ -85,13 +86,18 @@ static gboolean take_block(Session *session, const Question *question, Answer *a
         return FALSE;
     if (question->is_led)
         sampler_lead(sampler);
-    SampleSource source = sampler_source(sampler);
+    SampleSource source = sampler_source(sampler, question->resets);
     Sample samples[MAX_BLOCK];
     if (!source.take(source.state, side, question->count, samples, error))
         return FALSE;
     round_add_samples(answer->round = round_new(0), side, samples, question->count);
     answer->timer = sampler_timer(sampler);
     return TRUE;
+}
+
+static gboolean check_results(Session *session, const Question *question, Answer *answer, GError **error) {
+    answer->check = check_new(question->name, question->side);
+    return sampler_check_results(session->sampler, question->side, answer->check, error);
 }
 
 /* The text is the source with its headers and without comments. */
@@ -120,9 +126,9 @@ static gboolean outline(Session *session, const Question *question, Answer *answ
 
 gboolean answer_question(Session *session, const Question *question, Answer *answer, GError **error) {
     static Answerer *const ANSWERERS[ASK_COUNT] = {
-        [ASK_DEVICES] = list_devices, [ASK_OPEN] = open_device, [ASK_CHECK] = check_case,
-        [ASK_SIMULATE] = simulate,    [ASK_VISIT] = visit,      [ASK_TAKE] = take_block,
-        [ASK_LOAD] = loading_time,    [ASK_OUTLINE] = outline};
+        [ASK_DEVICES] = list_devices,  [ASK_OPEN] = open_device,  [ASK_CHECK] = check_case,
+        [ASK_SIMULATE] = simulate,     [ASK_VISIT] = visit,       [ASK_TAKE] = take_block,
+        [ASK_RESULTS] = check_results, [ASK_LOAD] = loading_time, [ASK_OUTLINE] = outline};
     *beacon() = (Beacon){.side = question->side, .doing = "preparing the case"};
     if (question->topic >= ASK_COUNT)
         return fail(error, "clgauge-worker is from another version than clgauge; install both again");

@@ -56,7 +56,7 @@ static gboolean launch_all(const Loading *loading, const char *const *cases, GEr
                 : NULL;
         if (!sampler)
             return FALSE;
-        SampleSource source = sampler_source(sampler);
+        SampleSource source = sampler_source(sampler, FALSE);
         gint64 start_ns = clock_now_ns();
         if (!source.take(source.state, side, 1, &(Sample){0}, error))
             return FALSE;

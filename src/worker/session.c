@@ -61,14 +61,26 @@ static void turn_to(Session *session, const char *name) {
             forget_case(session);
 }
 
+static Suite *suite_of(Session *session, Side side, GError **error) {
+    if (!session->suites[side])
+        session->suites[side] = suite_load_with(&session->setup->sides[side].source,
+                                                (SuiteSettings){.axes = session->setup->axes}, error);
+    return session->suites[side];
+}
+
+/* The head's inputs follow the base's, where that has the case, whatever they are called. */
+static Plan *plan_of(Session *session, const char *name, Side side, GError **error) {
+    if (session->plans[side] || !suite_of(session, side, error))
+        return session->plans[side];
+    gboolean follows_base =
+        side == SIDE_HEAD && !session->setup->same_suite && session->setup->sides[SIDE_BASE].source.root;
+    const Plan *base = follows_base ? plan_of(session, name, SIDE_BASE, NULL) : NULL;
+    return session->plans[side] = suite_plan_like(session->suites[side], name, base, error);
+}
+
 gboolean session_subject(Session *session, const char *name, Side side, Subject *subject, GError **error) {
     turn_to(session, name);
-    if (!session_device(session, error))
-        return FALSE;
-    if (!session->suites[side] && !(session->suites[side] = suite_load_with_axes(
-                                        &session->setup->sides[side].source, session->setup->axes, error)))
-        return FALSE;
-    if (!session->plans[side] && !(session->plans[side] = suite_plan(session->suites[side], name, error)))
+    if (!session_device(session, error) || !plan_of(session, name, side, error))
         return FALSE;
     *subject = (Subject){session->device, side, session->plans[side], session->plans[side],
                          session->setup->sides[side].options};

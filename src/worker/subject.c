@@ -1,6 +1,9 @@
 #include "worker/subject.h"
 
+#include <math.h>
+
 #include "protocol/beacon.h"
+#include "suite/reach.h"
 #include "support/error.h"
 
 static void free_call(gpointer call) {
@@ -38,15 +41,20 @@ GPtrArray *subject_calls(const Subject *subject, const Variant *variant, GError 
     return g_steal_pointer(&calls);
 }
 
-gboolean subject_launch(const Subject *subject, const Step *step, Call *call, GError **error) {
+gboolean subject_launch(const Subject *subject, const Step *step, Call *call, double *device_ns,
+                        GError **error) {
     g_autofree char *launch = plan_name_launch(subject->plan, step);
     beacon_begin(ACTIVITY_LAUNCH, "running %s", launch);
     g_autoptr(GError) failure = NULL;
-    gboolean enqueued = call_enqueue(call, NULL, error);
+    cl_event event = NULL;
+    gboolean enqueued = call_enqueue(call, &event, error);
     gboolean finished = enqueued && device_finish(subject->device, &failure);
     beacon_end();
-    name_launch(subject, step, error);
-    /* A GPU reports a wild access this way, and its context is lost. */
+    guint64 start_ns = 0;
+    guint64 end_ns = 0;
+    *device_ns +=
+        event && events_take_stamps(event, event, &start_ns, &end_ns) ? (double)(end_ns - start_ns) : NAN;
+    name_launch(subject, step, error); /* A GPU reports a wild access this way, and its context is lost. */
     if (enqueued && !finished)
         return fail_as(error, ERROR_CRASH, "%s did not finish: %s", launch, failure->message);
     return finished;
@@ -63,4 +71,8 @@ gboolean subject_fits(const Subject *subject, GError **error) {
             !device_has_extension(subject->device, "cl_khr_fp64"))
             return fail_as(error, ERROR_UNFIT, "the device lacks cl_khr_fp64");
     return TRUE;
+}
+
+gboolean subject_may_vary(const Subject *subject) {
+    return plan_reaches(subject->plan, FEATURE_VARYING);
 }

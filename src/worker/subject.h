@@ -22,8 +22,13 @@ static inline const Buffer *subject_values(const Subject *subject, const Buffer 
  * The caller owns the array. */
 GPtrArray *subject_calls(const Subject *subject, const Variant *variant, GError **error);
 
-/* Enqueues the call of a step and waits for it, under the timeout. An error names the launch. */
-gboolean subject_launch(const Subject *subject, const Step *step, Call *call, GError **error);
+/* Enqueues the call of a step and waits for it, under the timeout. An error names the launch. The
+ * device's time for it is added to `*device_ns`, which becomes NAN where there is none. */
+gboolean subject_launch(const Subject *subject, const Step *step, Call *call, double *device_ns,
+                        GError **error);
 
 /* ERROR_UNFIT where the device lacks an extension or a type that the plan needs. */
 gboolean subject_fits(const Subject *subject, GError **error);
+
+/* Whether the kernels use what may give other results each time by right, such as atomics. */
+gboolean subject_may_vary(const Subject *subject);

@@ -1,8 +1,10 @@
 #include "units/checking/checker.h"
 
+#include <string.h>
+
 #include "catalog/same_work.h"
-#include "model/workload.h"
 #include "support/error.h"
+#include "units/checking/doubts.h"
 #include "units/checking/failure.h"
 #include "units/checking/oclgrind.h"
 
@@ -53,26 +55,35 @@ static gboolean check_side(Checker *checker, Unit *unit, Side side, CheckOrder o
     return TRUE;
 }
 
+/* A header that a side's own -I leads to is no part of a program's digest. */
+gboolean unit_launches_alike(const Unit *unit, const Setup *setup) {
+    const char *options = setup->sides[SIDE_HEAD].options;
+    return !setup->is_split && g_strcmp0(setup->sides[SIDE_BASE].options, options) == 0 &&
+           !(options && strstr(options, "-I")) &&
+           same_work(unit->versions[SIDE_BASE].plan, unit->versions[SIDE_HEAD].plan, TRUE);
+}
+
 gboolean checker_check(Checker *checker, Unit *unit, GError **error) {
     const Setup *setup = checker->job->setup;
     const Plan *base = unit->versions[SIDE_BASE].plan;
     const Plan *head = unit->versions[SIDE_HEAD].plan;
     for (Side side = 0; side < SIDE_COUNT; side++)
         g_clear_pointer(&unit->checks[side], check_free);
+    gboolean is_alike = unit_launches_alike(unit, setup);
     /* Checking the same thing twice could only blame one side for an intermittent fault of both. */
-    gboolean is_unchanged = setup->same_suite && !setup->is_split && same_work(base, head, TRUE) &&
-                            g_strcmp0(setup->sides[SIDE_BASE].options, setup->sides[SIDE_HEAD].options) == 0;
-    CheckOrder order = {.is_paired = base && head && !is_unchanged};
+    gboolean is_one_check = is_alike && setup->same_suite;
+    CheckOrder order = {.is_paired = base && head && !is_one_check, .same_launches = is_alike};
     g_auto(Answer) of_base = {0};
     g_auto(Answer) of_head = {0};
-    if (base && !is_unchanged && !check_side(checker, unit, SIDE_BASE, order, &of_base, error))
+    if ((base && !is_one_check && !check_side(checker, unit, SIDE_BASE, order, &of_base, error)) ||
+        (head && !check_side(checker, unit, SIDE_HEAD, order, &of_head, error)))
         return FALSE;
-    order.base_workload = of_base.workload;
-    if (head && !check_side(checker, unit, SIDE_HEAD, order, &of_head, error))
-        return FALSE;
-    if (is_unchanged)
+    if (is_one_check)
         unit->checks[SIDE_BASE] = check_copy(unit->checks[SIDE_HEAD], SIDE_BASE);
-    unit->does_other_work =
-        of_base.workload && of_head.workload && workload_changed(of_base.workload, of_head.workload);
+    /* Only a head that ran to its end has been compared. */
+    unit->caveats = of_head.was_compared ? of_head.caveats
+                                         : (Caveats){.is_unchanged = is_alike, .is_unproved = !is_alike};
+    if (order.is_paired && !unit->caveats.is_unchanged)
+        doubts_from_checks(unit);
     return TRUE;
 }

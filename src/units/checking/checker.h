@@ -11,5 +11,8 @@ typedef struct {
     gboolean read_late;
 } Checker;
 
-/* Sets the unit's checks and `does_other_work`. */
+/* Sets the unit's checks and caveats. */
 gboolean checker_check(Checker *checker, Unit *unit, GError **error);
+
+/* Whether the sides build and launch the same, unless their fill functions differ. */
+gboolean unit_launches_alike(const Unit *unit, const Setup *setup);

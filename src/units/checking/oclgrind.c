@@ -15,7 +15,9 @@ static Worker *start(const Setup *setup, Side side, Depth depth, GError **error)
     g_auto(GStrv) wrapper = g_strsplit(line, " ", -1);
     Setup simulated = {
         .axes = setup->axes, .timeout_s = setup->timeout_s, .wrapper = (const char *const *)wrapper};
-    simulated.sides[side] = setup->sides[side];
+    simulated.sides[SIDE_BASE] = setup->sides[SIDE_BASE];
+    simulated.sides[SIDE_HEAD] = setup->sides[SIDE_HEAD];
+    simulated.same_suite = setup->same_suite;
     simulated.sides[side].device = NULL;
     Worker *worker = worker_start(&simulated, side, error);
     if (!worker)

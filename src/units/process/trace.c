@@ -10,7 +10,7 @@
 
 #include "support/child.h"
 #include "support/error.h"
-#include "units/process/group.h"
+#include "support/group.h"
 
 /* A run may take this many times --timeout, however busy it is. */
 enum { TIMEOUTS_PER_RUN = 10 };

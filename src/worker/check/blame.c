@@ -68,7 +68,7 @@ void blame_breach(Check *check, const Plan *plan, const Buffer *buffer, const St
     add(check, FAULT_OUT_OF_BOUNDS, buffer, reason, &breach->index, breach->count);
 }
 
-static Reason *reason_for(ReasonKind kind, const Plan *plan, const Deviation *deviation) {
+Reason *deviation_reason(ReasonKind kind, const Plan *plan, const Deviation *deviation) {
     const Buffer *buffer = deviation->buffer;
     size_t first = deviation->mismatch.first;
     Reason *reason = with_launch(reason_new(kind), plan,
@@ -82,22 +82,21 @@ static Reason *reason_for(ReasonKind kind, const Plan *plan, const Deviation *de
 void blame_unwritten(Check *check, const Plan *plan, const Deviation *deviation) {
     const Mismatch *mismatch = &deviation->mismatch;
     const Step *step = last_launch_with(plan, deviation->buffer);
-    Reason *reason = with_sizes(reason_for(REASON_UNWRITTEN, plan, deviation), deviation->buffer, step);
+    Reason *reason = with_sizes(deviation_reason(REASON_UNWRITTEN, plan, deviation), deviation->buffer, step);
     with_number(reason, "last", mismatch->count > 1 ? (double)mismatch->last : NAN);
     gboolean is_tail = mismatch->first + mismatch->count == deviation->buffer->count;
     reason->cause = !step ? LIKELY_UNUSED_BUFFER : is_tail ? LIKELY_SHORT_RANGE : LIKELY_SKIPPING_INDEX;
     add_deviation(check, FAULT_UNWRITTEN, deviation, reason);
 }
 
-/* Rounded up, so that what is printed does pass. */
-static double two_digits_up(double value) {
+double two_digits_up(double value) {
     value = MAX(value, DBL_MIN);
     double unit = pow(10, floor(log10(value)) - 1);
     return (floor(value / unit) + 1) * unit;
 }
 
 void blame_wrong_values(Check *check, const Plan *plan, const Deviation *deviation, ReasonKind source) {
-    Reason *reason = reason_for(source, plan, deviation);
+    Reason *reason = deviation_reason(source, plan, deviation);
     Tolerance needed = deviation->mismatch.needed;
     gboolean is_float = ELEMENTS[deviation->buffer->type].is_float;
     reason->cause = is_float && deviation->mismatch.worst_rel < 0.01            ? LIKELY_ROUNDING
@@ -119,14 +118,16 @@ void blame_objection(Check *check, const Plan *plan, const Buffer *buffer, const
 }
 
 void blame_modified_input(Check *check, const Plan *plan, const Deviation *deviation) {
-    add_deviation(check, FAULT_INPUT_MODIFIED, deviation, reason_for(REASON_INPUT_CHANGED, plan, deviation));
+    add_deviation(check, FAULT_INPUT_MODIFIED, deviation,
+                  deviation_reason(REASON_INPUT_CHANGED, plan, deviation));
 }
 
 void blame_dependence(Check *check, const Plan *plan, const Deviation *deviation, ReasonKind follows,
                       const Buffer *culprit) {
     Reason *reason =
-        with_sizes(reason_for(follows, plan, deviation), culprit, last_launch_with(plan, culprit));
-    FaultKind kind = follows == REASON_FOLLOWS_POISON     ? FAULT_UNINITIALIZED
+        with_sizes(deviation_reason(follows, plan, deviation), culprit, last_launch_with(plan, culprit));
+    FaultKind kind = follows == REASON_FOLLOWS_POISON || follows == REASON_FOLLOWS_LEFTOVERS
+                         ? FAULT_UNINITIALIZED
                      : follows == REASON_FOLLOWS_CANARIES ? FAULT_OUT_OF_BOUNDS
                                                           : FAULT_RACE;
     /* The index is of the result, so it says nothing about another buffer or about what lies outside. */

@@ -17,6 +17,11 @@ typedef struct {
     const Step *step;             /* the launch at fault; NULL: the last that is given the buffer */
 } Deviation;
 
+/* A new reason with the deviation's facts. */
+Reason *deviation_reason(ReasonKind kind, const Plan *plan, const Deviation *deviation);
+/* A bound is rounded up, so that what is printed does hold. */
+double two_digits_up(double value);
+
 void blame_unwritten(Check *check, const Plan *plan, const Deviation *deviation);
 /* `source` says where the expected values come from: REASON_UNEXPECTED or REASON_UNLIKE_BASE. */
 void blame_wrong_values(Check *check, const Plan *plan, const Deviation *deviation, ReasonKind source);

@@ -19,11 +19,10 @@ static gboolean is_small(const Inquiry *inquiry) {
     return trial_seconds(inquiry->trial) < QUICK_SECONDS;
 }
 
-/* Whether these conditions change the result, in the same way each time and only they. A race with few
- * outcomes can mimic that for a while, so the runs switch between them and the first's in no regular order.
- */
-static gboolean has_steady_effect(const Inquiry *inquiry, const Conditions *conditions, gboolean *effect,
-                                  Deviation *deviation, GError **error) {
+/* A race with few outcomes can mimic an effect for a while, so the runs switch between these conditions and
+ * the first's in no regular order. */
+gboolean dependence_has_effect(const Inquiry *inquiry, const Conditions *conditions, gboolean *effect,
+                               Deviation *deviation, GError **error) {
     *effect = FALSE;
     if (!trial_run(inquiry->trial, conditions, error))
         return FALSE;
@@ -46,14 +45,14 @@ static gboolean try_buffer(const Inquiry *inquiry, const Buffer *buffer, Palette
     Deviation deviation;
     gboolean effect = FALSE;
     if (!buffer->fill &&
-        !has_steady_effect(inquiry, &(Conditions){.odd_poison = buffer, .odd_palette = palette}, &effect,
-                           &deviation, error))
+        !dependence_has_effect(inquiry, &(Conditions){.odd_poison = buffer, .odd_palette = palette}, &effect,
+                               &deviation, error))
         return FALSE;
     if (effect)
         blame_dependence(inquiry->check, inquiry->plan, &deviation, REASON_FOLLOWS_POISON, buffer);
     *explained |= effect;
-    if (!has_steady_effect(inquiry, &(Conditions){.odd_canary = buffer, .odd_palette = palette}, &effect,
-                           &deviation, error))
+    if (!dependence_has_effect(inquiry, &(Conditions){.odd_canary = buffer, .odd_palette = palette}, &effect,
+                               &deviation, error))
         return FALSE;
     if (effect)
         blame_dependence(inquiry->check, inquiry->plan, &deviation, REASON_FOLLOWS_CANARIES, buffer);
@@ -75,7 +74,7 @@ gboolean dependence_explain(const Inquiry *inquiry, const Conditions *conditions
         if (!try_buffer(inquiry, inquiry->plan->buffers->pdata[i], conditions->palette, &explained, error))
             return FALSE;
     Conditions only_tight = {.tight_alignment = conditions->tight_alignment};
-    if (repeatable && !explained && !has_steady_effect(inquiry, &only_tight, &explained, NULL, error))
+    if (repeatable && !explained && !dependence_has_effect(inquiry, &only_tight, &explained, NULL, error))
         return FALSE;
     if (!explained && !inquiry->may_vary)
         blame_dependence(inquiry->check, inquiry->plan, &symptom, REASON_FOLLOWS_CHANCE, symptom.buffer);

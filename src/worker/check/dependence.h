@@ -11,6 +11,11 @@ typedef struct {
     gboolean may_vary;     /* see FEATURE_VARYING */
 } Inquiry;
 
+/* Whether these conditions change the result, in the same way each time and only they. `deviation` may be
+ * NULL. */
+gboolean dependence_has_effect(const Inquiry *inquiry, const Conditions *conditions, gboolean *effect,
+                               Deviation *deviation, GError **error);
+
 /* The trial's last run, under `conditions`, differs from the first: runs it again until the cause is known,
  * and adds that fault. A result that only follows the buffers' alignment is none, nor is one that varies by
  * chance where it may. */

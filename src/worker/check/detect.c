@@ -1,11 +1,13 @@
 #include "worker/check/detect.h"
 
-#include "model/workload.h"
+#include <string.h>
+
 #include "suite/contents.h"
 #include "suite/reach.h"
-#include "support/stash.h"
+#include "worker/check/judge.h"
+#include "worker/check/leftovers.h"
 #include "worker/check/local_memory.h"
-#include "worker/check/workload.h"
+#include "worker/check/reference.h"
 
 typedef struct {
     const Subject *subject;
@@ -14,6 +16,8 @@ typedef struct {
     Trial *trial;
     Snapshot *first;
     gboolean may_vary;
+    Rounding *rounding;
+    gboolean *is_fixed; /* by position: the result came out the same, bit for bit, under other poison */
 } Examination;
 
 static gboolean expected_of(const Examination *exam, const Buffer *buffer, Expected *expected,
@@ -33,6 +37,7 @@ static gboolean take_first(Examination *exam, GError **error) {
         if (!expected_of(exam, buffer, &expected, error))
             return FALSE;
         exam->first->wanted[i] = g_memdup2(expected.specified, buffer->count);
+        trial_leave_out_padding(exam->trial, buffer, &exam->first->wanted[i]);
     }
     return TRUE;
 }
@@ -51,13 +56,18 @@ static gboolean find_unwritten(Examination *exam, const Buffer *buffer, GError *
     return TRUE;
 }
 
-static void hold_to(const Examination *exam, const Buffer *buffer, const void *found, const void *expected,
-                    ReasonKind source) {
-    Mismatch wrong =
-        values_compare(buffer, found, expected, exam->first->wanted[buffer->position], buffer->tolerance);
-    if (wrong.count)
-        blame_wrong_values(exam->check, exam->subject->plan,
-                           &(Deviation){buffer, wrong, found, expected, NULL}, source);
+static void hold_to(const Examination *exam, const Buffer *buffer, const void *found, const void *expected) {
+    Claim claim = {buffer,
+                   found,
+                   expected,
+                   exam->first->wanted[buffer->position],
+                   buffer->tolerance,
+                   {{exam->rounding, buffer}}};
+    Judgement judgement = judge_claim(&claim);
+    if (judgement.deviation.mismatch.count)
+        blame_wrong_values(exam->check, exam->subject->plan, &judgement.deviation, REASON_UNEXPECTED);
+    else if (judgement.is_drift && !check_find_note(exam->check, REASON_DRIFT))
+        judge_note_drift(&claim, exam->check);
 }
 
 static gboolean judge_values(const Examination *exam, const Buffer *buffer, const void *found,
@@ -66,7 +76,7 @@ static gboolean judge_values(const Examination *exam, const Buffer *buffer, cons
     if (!expected_of(exam, buffer, &expected, error))
         return FALSE;
     if (expected.values)
-        hold_to(exam, buffer, found, expected.values, REASON_UNEXPECTED);
+        hold_to(exam, buffer, found, expected.values);
     Oracle *verify = subject_values(exam->subject, buffer)->verify;
     g_autofree char *objection = NULL;
     if (verify && !oracle_verify(verify, found, &objection, error))
@@ -139,6 +149,9 @@ static gboolean run_plain(Examination *exam, GError **error) {
         return FALSE;
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
+        exam->is_fixed[i] =
+            is_result(buffer) && !exam->may_vary &&
+            memcmp(exam->first->results[i], trial_result(exam->trial, buffer), buffer_size(buffer)) == 0;
         if (buffer->role == ROLE_OUTPUT && !find_unwritten(exam, buffer, error))
             return FALSE;
     }
@@ -149,6 +162,12 @@ static gboolean run_plain(Examination *exam, GError **error) {
             !judge_later_run(exam, &conditions[run % 2], error))
             return FALSE;
     return TRUE;
+}
+
+static gboolean run_on_leftovers(const Examination *exam, GError **error) {
+    Inquiry inquiry = inquiry_of(exam);
+    return exam->check->faults->len || is_unsteady(exam) ||
+           leftovers_probe(&inquiry, exam->order->will_time, error);
 }
 
 static Reason *obstacle_to_reversal(const Examination *exam) {
@@ -178,48 +197,41 @@ static void note_guards(const Examination *exam) {
         check_not_run(exam->check, reason_new(REASON_GUARD_NOT_TIGHT));
 }
 
-static void use_reference(const Examination *exam, const Buffer *buffer, const json_t *workload) {
-    const CheckOrder *order = exam->order;
-    g_autofree char *key =
-        g_strdup_printf("reference\n%s\n%s\n%d", exam->check->name, buffer->name, buffer->type);
-    const void *result = exam->first->results[buffer->position];
-    if (order->is_paired && exam->check->side == SIDE_BASE && !exam->may_vary &&
-        exam->check->status == STATUS_PASSED) {
-        stash_put(key, result, buffer_size(buffer));
-        return;
-    }
-    g_autoptr(GBytes) reference = order->is_paired && exam->check->side == SIDE_HEAD ? stash_get(key) : NULL;
-    stash_drop(key);
-    if (reference && g_bytes_get_size(reference) == buffer_size(buffer) && !exam->may_vary &&
-        (!order->base_workload || workload_identical(order->base_workload, workload)))
-        hold_to(exam, buffer, result, g_bytes_get_data(reference, NULL), REASON_UNLIKE_BASE);
-    else
-        check_not_run(exam->check, with_text(reason_new(REASON_NO_EXPECTATION), "buffer", buffer->name));
-}
-
-static void use_references(const Examination *exam, const json_t *workload) {
+static void note_open_values(const Examination *exam) {
     const Plan *plan = exam->subject->plan;
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         if (is_result(buffer) && !buffer->expect && !buffer->verify)
-            use_reference(exam, buffer, workload);
+            check_not_run(exam->check, with_text(reason_new(REASON_NO_EXPECTATION), "buffer", buffer->name));
     }
 }
 
-gboolean detect_faults(const Subject *subject, const CheckOrder *order, Check *check, json_t **workload,
-                       GError **error) {
+gboolean detect_faults(const Examined *examined, Check *check, Caveats *caveats, GError **error) {
+    const Subject *subject = &examined->subject;
+    const CheckOrder *order = examined->order;
     g_autoptr(Trial) trial = subject_fits(subject, error) ? trial_new(subject, check, error) : NULL;
     if (!trial)
         return FALSE;
-    Examination exam = {subject, order, check, trial, NULL, plan_reaches(subject->plan, FEATURE_VARYING)};
-    gboolean ran = run_plain(&exam, error) && run_probes(&exam, error);
+    g_autoptr(Rounding) rounding = rounding_new(subject);
+    g_autofree gboolean *is_fixed = g_new0(gboolean, subject->plan->buffers->len);
+    Examination exam = {subject, order, check, trial, NULL, subject_may_vary(subject), rounding, is_fixed};
+    gboolean ran = run_plain(&exam, error) && run_on_leftovers(&exam, error) && run_probes(&exam, error);
     g_autoptr(Snapshot) first = exam.first;
     trial_blame_breaches(trial);
     if (!ran || !local_memory_check(subject, trial_calls(trial), check, error))
         return FALSE;
     note_guards(&exam);
-    if (workload && !(*workload = workload_describe(subject, first, error)))
+    for (guint i = 0; check->faults->len && i < subject->plan->buffers->len; i++)
+        is_fixed[i] = FALSE;
+    if (order->will_time)
+        snapshot_keep_hashes(first, subject->side, is_fixed);
+    if (order->is_paired && subject->side == SIDE_BASE)
+        reference_keep(first, check);
+    if (examined->base.plan && !reference_compare(&(Comparing){&examined->base, subject, first, rounding,
+                                                               check, examined->same_suite, order},
+                                                  caveats, error))
         return FALSE;
-    use_references(&exam, workload ? *workload : NULL);
+    if (!examined->base.plan || (caveats->is_unproved && !check_count_faults(check, REASON_UNLIKE_BASE)))
+        note_open_values(&exam);
     return TRUE;
 }

@@ -3,7 +3,13 @@
 
 #include "worker/check/dependence.h"
 
-/* Adds what it finds to the check. Unless `workload` is NULL, it gets a new reference where the case ran. A
- * case that cannot be built, launched or fitted is an error with that code. */
-gboolean detect_faults(const Subject *subject, const CheckOrder *order, Check *check, json_t **workload,
-                       GError **error);
+typedef struct {
+    Subject subject;
+    Subject base; /* it has a plan where the subject is a head that is held to it */
+    const CheckOrder *order;
+    gboolean same_suite;
+} Examined;
+
+/* Adds what it finds to the check. A case that cannot be built, launched or fitted is an error with that
+ * code. */
+gboolean detect_faults(const Examined *examined, Check *check, Caveats *caveats, GError **error);

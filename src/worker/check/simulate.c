@@ -47,7 +47,7 @@ gboolean simulate_case(const Subject *subject, GError **error) {
     for (guint i = 0; ok && i < plan->steps->len; i++) {
         const Step *step = plan->steps->pdata[i];
         ok = step->launch ? call_bind(calls->pdata[i], (Memory *const *)memories->pdata, error) &&
-                                subject_launch(subject, step, calls->pdata[i], error)
+                                subject_launch(subject, step, calls->pdata[i], &(double){0}, error)
                           : write_fill(subject->device, memories->pdata[step->buffer->position], step->buffer,
                                        step->fill, error);
     }

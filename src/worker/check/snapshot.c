@@ -1,5 +1,7 @@
 #include "worker/check/snapshot.h"
 
+#include "support/stash.h"
+
 Snapshot *snapshot_take(const Plan *plan, const Trial *trial, const Snapshot *like) {
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){plan, g_new0(void *, plan->buffers->len), g_new0(guint8 *, plan->buffers->len)};
@@ -38,4 +40,27 @@ gboolean snapshot_differs(const Snapshot *snapshot, const Trial *trial, Toleranc
             return TRUE;
     }
     return FALSE;
+}
+
+static char *key_for(const Plan *plan, Side side) {
+    return g_strdup_printf("checked\n%s\n%s", SIDE_NAMES[side], plan->name);
+}
+
+guint64 snapshot_hash(const Buffer *buffer, const void *contents) {
+    return values_hash(0, contents, buffer_size(buffer)) | 1;
+}
+
+void snapshot_keep_hashes(const Snapshot *snapshot, Side side, const gboolean *is_fixed) {
+    const GPtrArray *buffers = snapshot->plan->buffers;
+    g_autofree guint64 *hashes = g_new0(guint64, buffers->len + 1);
+    for (guint i = 0; i < buffers->len; i++)
+        if (is_fixed[i] && !snapshot->wanted[i])
+            hashes[i] = snapshot_hash(buffers->pdata[i], snapshot->results[i]);
+    g_autofree char *key = key_for(snapshot->plan, side);
+    stash_put(key, hashes, buffers->len * sizeof *hashes);
+}
+
+GBytes *snapshot_find_hashes(const Plan *plan, Side side) {
+    g_autofree char *key = key_for(plan, side);
+    return stash_get(key);
 }

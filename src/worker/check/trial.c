@@ -7,12 +7,14 @@
 #include "support/clock.h"
 #include "worker/check/alter.h"
 #include "worker/check/guard.h"
+#include "worker/opencl/padding.h"
 #include "worker/opencl/utility_kernels.h"
 
 typedef struct {
     Padded *padded;
     const void *given; /* what it was last filled with */
     const void *result;
+    GBytes *padding; /* see padding_of_parameter(); NULL where it has none */
     Breach breach;
     const Step *breached_by;
     const Step *changed_by; /* of an input: the first launch after which it differed */
@@ -27,7 +29,7 @@ struct Trial {
     guint runs;
     /* Of the last run: */
     gboolean is_trusted, went_astray;
-    double seconds;
+    double seconds, device_ns;
 };
 
 static const Buffer *buffer_at(const Trial *trial, guint position) {
@@ -45,6 +47,16 @@ static GPtrArray *calls_for(Trial *trial, const Conditions *conditions, GError *
     return *calls;
 }
 
+/* The first launch that takes a result as structs or as vectors of three says where its padding is. */
+static void find_padding(Trial *trial, const Call *call) {
+    for (guint i = 0; call && i < call->launch->arguments->len; i++) {
+        const Buffer *buffer = g_array_index(call->launch->arguments, Argument, i).buffer;
+        Slot *slot = buffer && is_result(buffer) ? &trial->slots[buffer->position] : NULL;
+        if (slot && !slot->padding && !g_bytes_get_size(slot->padding = padding_of_parameter(call, i)))
+            g_clear_pointer(&slot->padding, g_bytes_unref);
+    }
+}
+
 Trial *trial_new(const Subject *subject, Check *check, GError **error) {
     g_autoptr(Trial) trial = g_new0(Trial, 1);
     trial->subject = subject;
@@ -53,6 +65,8 @@ Trial *trial_new(const Subject *subject, Check *check, GError **error) {
     trial->memories = g_new0(Memory *, buffer_count(trial));
     if (!calls_for(trial, &(Conditions){0}, error))
         return NULL;
+    for (guint i = 0; i < subject->plan->steps->len; i++)
+        find_padding(trial, trial_calls(trial)->pdata[i]);
     for (guint i = 0; i < buffer_count(trial); i++) {
         trial->slots[i].padded = padded_new(subject->device, subject->plan, buffer_at(trial, i), error);
         if (!trial->slots[i].padded)
@@ -64,8 +78,10 @@ Trial *trial_new(const Subject *subject, Check *check, GError **error) {
 void trial_free(Trial *trial) {
     for (size_t i = 0; i < 4; i++)
         g_clear_pointer(&trial->calls[i / 2][i % 2], g_ptr_array_unref);
-    for (guint i = 0; i < buffer_count(trial); i++)
+    for (guint i = 0; i < buffer_count(trial); i++) {
         padded_free(trial->slots[i].padded);
+        g_bytes_unref(trial->slots[i].padding);
+    }
     g_free(trial->slots);
     g_free((void *)trial->memories);
     g_free(trial);
@@ -77,6 +93,8 @@ static gboolean arrange(Trial *trial, const Buffer *buffer, const Conditions *co
     slot->given = fill ? fill_contents(fill, error) : NULL;
     if (fill && !slot->given)
         return FALSE;
+    if (conditions->contents && conditions->contents[buffer->position])
+        slot->given = conditions->contents[buffer->position];
     Palette poison = buffer == conditions->odd_poison ? conditions->odd_palette : conditions->palette;
     Palette canary = buffer == conditions->odd_canary ? conditions->odd_palette : conditions->palette;
     Arrangement arrangement = {conditions->tight_alignment, pattern_canary(buffer, canary), slot->given,
@@ -85,11 +103,38 @@ static gboolean arrange(Trial *trial, const Buffer *buffer, const Conditions *co
     return trial->memories[buffer->position] != NULL;
 }
 
+/* Padding is read as zeros, so that no detector sees it. A buffer with expect() keeps its bytes, in case the
+ * kernel casts the pointer, and has only whole elements left out. */
+static void blank_padding(const Slot *slot, const Buffer *buffer) {
+    size_t period = 0;
+    const guint8 *used = slot->padding && !buffer->expect ? g_bytes_get_data(slot->padding, &period) : NULL;
+    for (size_t at = 0; used && at < period; at++)
+        for (size_t i = at; !used[at] && i < buffer_size(buffer); i += period)
+            ((guint8 *)slot->result)[i] = 0;
+}
+
+void trial_leave_out_padding(const Trial *trial, const Buffer *buffer, guint8 **wanted) {
+    GBytes *padding = trial->slots[buffer->position].padding;
+    size_t size = ELEMENTS[buffer->type].size;
+    size_t period = 0;
+    const guint8 *used = padding ? g_bytes_get_data(padding, &period) : NULL;
+    if (used && !*wanted)
+        *wanted = memset(g_malloc(buffer->count), 1, buffer->count);
+    for (size_t i = 0; used && i < buffer->count; i++) {
+        gboolean is_used = FALSE;
+        for (size_t byte = i * size; byte < (i + 1) * size; byte++)
+            is_used |= used[byte % period];
+        (*wanted)[i] &= is_used != 0;
+    }
+}
+
 static gboolean collect(Trial *trial, const Buffer *buffer, GError **error) {
     if (buffer->role == ROLE_SCRATCH && !buffer->expect && !buffer->verify)
         return TRUE;
     Slot *slot = &trial->slots[buffer->position];
     slot->result = padded_contents(slot->padded, error);
+    if (slot->result)
+        blank_padding(slot, buffer);
     if (!slot->result || buffer->role != ROLE_INPUT)
         return slot->result != NULL;
     Deviation deviation = {buffer, values_compare_bits(buffer, slot->result, slot->given), slot->result,
@@ -161,7 +206,7 @@ static gboolean run_launch(Trial *trial, const Step *step, Call *call, GError **
     gint64 start_ns = clock_now_ns();
     clock_t start_ticks = clock();
     guards_arm();
-    gboolean ran = subject_launch(trial->subject, step, call, error);
+    gboolean ran = subject_launch(trial->subject, step, call, &trial->device_ns, error);
     guards_disarm();
     double seconds = clock_seconds_since(start_ns);
     /* Waiting for a busy machine does not make a case a slow one. */
@@ -195,7 +240,7 @@ gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error) {
     trial->runs++;
     trial->is_trusted = !conditions->reversed || conditions->unoptimised;
     trial->went_astray = FALSE;
-    trial->seconds = 0;
+    trial->seconds = trial->device_ns = 0;
     for (guint i = 0; ok && i < plan->buffers->len; i++)
         ok = arrange(trial, buffer_at(trial, i), conditions, error);
     for (guint i = 0; ok && i < plan->steps->len; i++)
@@ -212,6 +257,15 @@ gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error) {
 
 const void *trial_result(const Trial *trial, const Buffer *buffer) {
     return trial->slots[buffer->position].result;
+}
+
+const void *trial_read(Trial *trial, const Buffer *buffer, GError **error) {
+    const Slot *slot = &trial->slots[buffer->position];
+    return buffer->role == ROLE_SCRATCH ? padded_contents(slot->padded, error) : slot->result;
+}
+
+double trial_device_ns(const Trial *trial) {
+    return trial->device_ns;
 }
 
 const GPtrArray *trial_calls(const Trial *trial) {

@@ -15,6 +15,8 @@ typedef struct {
     size_t tight_alignment; /* see Arrangement */
     gboolean unoptimised, reversed;
     Stage stage;
+    void *const
+        *contents; /* unless NULL, by position: what a buffer starts with in place of its fill or poison */
 } Conditions;
 
 typedef struct Trial Trial;
@@ -28,11 +30,18 @@ gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error);
 
 /* The contents after the last run, valid until the next; NULL for scratch of which nothing is promised. */
 const void *trial_result(const Trial *trial, const Buffer *buffer);
+/* The same for any buffer. */
+const void *trial_read(Trial *trial, const Buffer *buffer, GError **error);
+/* Clears in the mask `*wanted`, which is made where it is NULL, the elements that are all padding. */
+void trial_leave_out_padding(const Trial *trial, const Buffer *buffer, guint8 **wanted);
+
 /* The calls of the program as the suite gives it, one for each step. */
 const GPtrArray *trial_calls(const Trial *trial);
 gboolean trial_has_guards(const Trial *trial);
 /* How long the last run's launches took. */
 double trial_seconds(const Trial *trial);
+/* The same by the device's clock; NAN where that has failed. */
+double trial_device_ns(const Trial *trial);
 
 /* Whether the last run left a buffer's bounds or changed an input. Of a reversed and optimised run, which may
  * be miscompiled, nothing more than this is noted. */

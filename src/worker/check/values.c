@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "stats/summary.h"
+#include "support/random.h"
 
 const Tolerance TOLERANCE_EXACT = {NAN, NAN, 0};
 const Tolerance TOLERANCE_DEFAULT = {NAN, NAN, NAN};
@@ -41,6 +42,7 @@ typedef struct {
     double median_magnitude; /* negative until it is needed */
 } Comparison;
 
+/* Zeros are left out: a clamp makes many of them, and they say nothing about the size of the terms. */
 static double median_magnitude(Comparison *comparison) {
     if (comparison->median_magnitude >= 0)
         return comparison->median_magnitude;
@@ -49,7 +51,7 @@ static double median_magnitude(Comparison *comparison) {
     size_t count = 0;
     for (size_t i = 0; i < buffer->count; i++) {
         double value = element_load(buffer->type, comparison->expected, i).real;
-        if (isfinite(value) && (!comparison->wanted || comparison->wanted[i]))
+        if (isfinite(value) && value != 0 && (!comparison->wanted || comparison->wanted[i]))
             magnitudes[count++] = fabs(value);
     }
     comparison->median_magnitude = count ? select_median(magnitudes, count) : 0;
@@ -82,7 +84,7 @@ static gboolean passes(Comparison *comparison, size_t index, Tolerance *error) {
     error->abs = ELEMENTS[type].is_float ? fabs(found - expected) : error->ulp;
     error->rel = error->abs / fabs(expected);
     Tolerance allowed = comparison->tolerance;
-    if (isnan(allowed.ulp) && isnan(allowed.rel) && isnan(allowed.abs))
+    if (tolerance_is_default(allowed))
         return within_default(comparison, error->abs, expected);
     return error->ulp <= allowed.ulp || error->rel <= allowed.rel || error->abs <= allowed.abs;
 }
@@ -115,6 +117,64 @@ Mismatch values_compare(const Buffer *buffer, const void *found, const void *exp
         }
     }
     return mismatch;
+}
+
+guint8 *values_find_wrong(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted,
+                          Tolerance tolerance) {
+    Comparison comparison = {buffer, found, expected, wanted, tolerance, -1};
+    guint8 *wrong = g_malloc(buffer->count);
+    for (size_t i = 0; i < buffer->count; i++)
+        wrong[i] = (!wanted || wanted[i]) && !passes(&comparison, i, &(Tolerance){0});
+    return wrong;
+}
+
+double values_drift(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted) {
+    Comparison comparison = {buffer, found, expected, wanted, TOLERANCE_EXACT, -1};
+    double drift = 0;
+    for (size_t i = memcmp(found, expected, buffer_size(buffer)) ? 0 : buffer->count; i < buffer->count;
+         i++) {
+        Tolerance error = {0};
+        if ((wanted && !wanted[i]) || passes(&comparison, i, &error))
+            continue;
+        double size = fmax(fabs(element_load(buffer->type, expected, i).real), median_magnitude(&comparison));
+        drift = fmax(drift, isinf(error.abs) ? INFINITY : error.abs / size);
+    }
+    return drift;
+}
+
+gboolean values_are_mostly_not_finite(const Buffer *buffer, const void *values, const guint8 *wanted) {
+    ptrdiff_t excess = 0;
+    for (size_t i = 0; ELEMENTS[buffer->type].is_float && i < buffer->count; i++)
+        if (!wanted || wanted[i])
+            excess += isfinite(element_load(buffer->type, values, i).real) ? -1 : 1;
+    return excess > 0;
+}
+
+static int compare_ranks(const void *a, const void *b, void *type) {
+    guint64 x = rank_at(type, a, 0);
+    guint64 y = rank_at(type, b, 0);
+    return (x > y) - (x < y);
+}
+
+void *values_sorted(const Buffer *buffer, const void *values) {
+    void *copy = g_memdup2(values, buffer_size(buffer));
+    qsort_r(copy, buffer->count, ELEMENTS[buffer->type].size, compare_ranks, (void *)&ELEMENTS[buffer->type]);
+    return copy;
+}
+
+/* The words are mixed apart and added up, which is several times as quick as any checksum of GLib's. */
+guint64 values_hash(guint64 seed, const void *data, size_t size) {
+    guint64 sum = size;
+    guint64 word = 0;
+    size_t whole = size / sizeof word * sizeof word;
+    for (size_t i = 0; i < whole; i += sizeof word) {
+        memcpy(&word, (const char *)data + i, sizeof word);
+        sum += random_at(word, i);
+    }
+    word = 0;
+    if (size > whole)
+        memcpy(&word, (const char *)data + whole, size - whole);
+    return random_at(seed, sum + random_at(word, whole));
 }
 
 Mismatch values_compare_bits(const Buffer *buffer, const void *found, const void *expected) {

@@ -1,6 +1,8 @@
 /* Compares a buffer's elements with others. */
 #pragma once
 
+#include <math.h>
+
 #include "model/plan.h"
 
 /* The elements that fail a comparison. */
@@ -16,9 +18,24 @@ extern const Tolerance TOLERANCE_EXACT;
 /* What a suite gets that names none. */
 extern const Tolerance TOLERANCE_DEFAULT;
 
+static inline gboolean tolerance_is_default(Tolerance tolerance) {
+    return isnan(tolerance.ulp) && isnan(tolerance.rel) && isnan(tolerance.abs);
+}
+
 /* `wanted` has one byte an element, 0 where any value passes; NULL where all count. */
 Mismatch values_compare(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted,
                         Tolerance tolerance);
+/* A new mask of the elements that fail that comparison, which the caller frees. */
+guint8 *values_find_wrong(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted,
+                          Tolerance tolerance);
+/* The largest difference, as a part of the expected value or, where that is larger, of the typical one. It is
+ * infinite where only one of two values is finite. */
+double values_drift(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted);
+gboolean values_are_mostly_not_finite(const Buffer *buffer, const void *values, const guint8 *wanted);
+/* A sorted copy, which the caller frees. */
+void *values_sorted(const Buffer *buffer, const void *values);
+guint64 values_hash(guint64 seed, const void *data, size_t size);
+
 /* Here -0 differs from 0, and one NaN from another. */
 Mismatch values_compare_bits(const Buffer *buffer, const void *found, const void *expected);
 

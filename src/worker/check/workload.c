@@ -1,99 +1,92 @@
 #include "worker/check/workload.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "suite/contents.h"
-#include "support/random.h"
+#include "worker/check/values.h"
 
-static const double ROUNDING = 5e-6;
+/* The order of inputs and of arguments says nothing about the work, so both are kept as sets of hashes. */
+typedef struct {
+    GHashTable *inputs, *scalars;
+    double input_bytes, result_bytes, work_items;
+    guint untimed_launches;
+} Workload;
 
-static guint64 hash_bytes(guint64 hash, const void *data, size_t size) {
-    guint64 sum = 0;
-    for (size_t i = 0; i < size; i += sizeof sum) {
-        guint64 word = 0;
-        memcpy(&word, (const char *)data + i, MIN(sizeof word, size - i));
-        sum += random_at(word, i);
-    }
-    return random_at(hash, sum);
+static void workload_clear(Workload *workload) {
+    g_hash_table_unref(workload->inputs);
+    g_hash_table_unref(workload->scalars);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Workload, workload_clear)
+
+static Workload workload_new(void) {
+    return (Workload){.inputs = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                      .scalars = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
 }
 
-static gboolean add_input(json_t *inputs, const Buffer *buffer, Fill *fill, GError **error) {
+static void add_hash(GHashTable *set, guint64 seed, const void *data, size_t size) {
+    g_hash_table_add(set, g_memdup2(&(guint64){values_hash(seed, data, size)}, sizeof(guint64)));
+}
+
+static gboolean add_input(Workload *workload, const Buffer *buffer, Fill *fill, GError **error) {
     const void *contents = fill_contents(fill, error);
     if (contents)
-        json_array_append_new(inputs, json_integer((gint64)hash_bytes(random_at(buffer->type, buffer->count),
-                                                                      contents, buffer_size(buffer))));
+        add_hash(workload->inputs, buffer->type, contents, buffer_size(buffer));
+    workload->input_bytes += (double)buffer_size(buffer);
     return contents != NULL;
 }
 
-static guint64 add_scalars(guint64 hash, const Launch *launch) {
-    for (guint i = 0; i < launch->arguments->len; i++) {
-        const Argument *argument = &g_array_index(launch->arguments, Argument, i);
+static void add_launch(Workload *workload, const Step *step) {
+    workload->untimed_launches += !step->timed;
+    workload->work_items = MAX(workload->work_items, (double)launch_items(step->launch));
+    for (guint i = 0; i < step->launch->arguments->len; i++) {
+        const Argument *argument = &g_array_index(step->launch->arguments, Argument, i);
         if (argument->kind == ARGUMENT_NUMBER || argument->kind == ARGUMENT_SCALAR)
-            hash = hash_bytes(hash, &argument->number.real, sizeof argument->number.real);
+            add_hash(workload->scalars, i, &argument->number.real, sizeof argument->number.real);
         else if (argument->kind == ARGUMENT_BYTES)
-            hash =
-                hash_bytes(hash, g_bytes_get_data(argument->bytes, NULL), g_bytes_get_size(argument->bytes));
-    }
-    return hash;
-}
-
-static guint64 add_shape(guint64 hash, const Launch *launch) {
-    const char *defines = launch->kernel.program->defines;
-    return hash_bytes(hash_bytes(hash, launch->range, sizeof launch->range), defines, strlen(defines));
-}
-
-/* No sum depends on the order of buffers or of elements, which atomics may change from run to run. */
-typedef struct {
-    guint64 sizes, integers;
-    double floats, slack; /* their sum, and how far rounding may move it */
-    size_t touched;       /* elements that were changed in place */
-} Totals;
-
-static void add_result(Totals *totals, const Snapshot *results, const Buffer *buffer, const char *initial) {
-    const char *result = results->results[buffer->position];
-    const guint8 *wanted = results->wanted[buffer->position];
-    size_t size = ELEMENTS[buffer->type].size;
-    totals->sizes += random_at(buffer->type, buffer->count);
-    for (size_t i = 0; i < buffer->count; i++) {
-        if (wanted && !wanted[i])
-            continue;
-        Number value = element_load(buffer->type, result, i);
-        totals->touched += initial && memcmp(initial + i * size, result + i * size, size) != 0;
-        if (!ELEMENTS[buffer->type].is_float) {
-            totals->integers += random_at((guint64)value.integer, 0);
-        } else if (isfinite(value.real)) {
-            totals->floats += value.real;
-            totals->slack +=
-                fmax(fmax(buffer->tolerance.rel, ROUNDING) * fabs(value.real), buffer->tolerance.abs);
-        }
+            add_hash(workload->scalars, i, g_bytes_get_data(argument->bytes, NULL),
+                     g_bytes_get_size(argument->bytes));
     }
 }
 
-json_t *workload_describe(const Subject *subject, const Snapshot *results, GError **error) {
-    const Plan *plan = subject->values;
-    g_autoptr(json_t) inputs = json_array();
-    Totals totals = {0};
-    guint64 scalars = 0;
-    guint64 shapes = 0;
+static gboolean describe(const Plan *plan, Workload *workload, GError **error) {
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
-        if (buffer->fill && !add_input(inputs, buffer, buffer->fill, error))
-            return NULL;
-        if (is_result(buffer))
-            add_result(&totals, results, buffer, buffer->fill ? fill_contents(buffer->fill, NULL) : NULL);
+        workload->result_bytes += is_result(buffer) ? (double)buffer_size(buffer) : 0;
+        if (buffer->fill && !add_input(workload, buffer, buffer->fill, error))
+            return FALSE;
     }
     for (guint i = 0; i < plan->steps->len; i++) {
         const Step *step = plan->steps->pdata[i];
-        if (step->launch) {
-            scalars = add_scalars(scalars, step->launch);
-            shapes = add_shape(shapes, step->launch);
-        } else if (step->buffer->role == ROLE_INPUT && !add_input(inputs, step->buffer, step->fill, error)) {
-            return NULL;
-        }
+        if (step->launch)
+            add_launch(workload, step);
+        else if (step->buffer->role == ROLE_INPUT && !add_input(workload, step->buffer, step->fill, error))
+            return FALSE;
     }
-    return json_pack("{s:O, s:I, s:I, s:I, s:I, s:I, s:o, s:o}", "inputs", inputs, "scalars",
-                     (json_int_t)scalars, "shapes", (json_int_t)shapes, "sizes", (json_int_t)totals.sizes,
-                     "integers", (json_int_t)totals.integers, "touched", (json_int_t)totals.touched, "floats",
-                     json_from_number(totals.floats), "slack", json_from_number(totals.slack));
+    return TRUE;
+}
+
+static gboolean is_missing_from(gpointer hash, G_GNUC_UNUSED gpointer value, gpointer set) {
+    return !g_hash_table_contains(set, hash);
+}
+
+static gboolean has_more(GHashTable *set, GHashTable *other) {
+    return g_hash_table_find(set, is_missing_from, other) != NULL;
+}
+
+gboolean workload_compare(const Plan *base, const Plan *head, WorkloadChange *change, GError **error) {
+    g_auto(Workload) before = workload_new();
+    g_auto(Workload) after = workload_new();
+    if (!describe(base, &before, error) || !describe(head, &after, error))
+        return FALSE;
+    gboolean lost_inputs = has_more(before.inputs, after.inputs);
+    gboolean gained_inputs = has_more(after.inputs, before.inputs);
+    /* A kernel with no input has its size in its range and its results. */
+    gboolean makes_more = after.work_items > before.work_items && after.result_bytes > before.result_bytes;
+    *change = (WorkloadChange){
+        .has_other_inputs = lost_inputs && gained_inputs,
+        .has_other_settings = lost_inputs || gained_inputs || has_more(before.scalars, after.scalars) ||
+                              has_more(after.scalars, before.scalars),
+        .times_less = after.untimed_launches > before.untimed_launches,
+        .is_larger = after.input_bytes > before.input_bytes || (!after.input_bytes && makes_more) ||
+                     (head->bytes > base->bytes && base->bytes > 0) ||
+                     (head->flops > base->flops && base->flops > 0)};
+    return TRUE;
 }

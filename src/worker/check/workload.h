@@ -1,7 +1,14 @@
-/* Sums up what one side of a case was given and made. */
+/* Tells how the work that the head's suite gives a case differs from the base's. */
 #pragma once
 
-#include "worker/check/snapshot.h"
+#include "model/plan.h"
 
-/* A new object that sums up the case's buffers, scalars and results; NULL on a mistake in the suite. */
-json_t *workload_describe(const Subject *subject, const Snapshot *results, GError **error);
+typedef struct {
+    gboolean has_other_inputs;   /* neither side has all of the other's */
+    gboolean has_other_settings; /* scalars differ, or one side has an input more: perhaps mere tuning */
+    gboolean times_less;         /* more launches are left out of the time */
+    gboolean is_larger;
+} WorkloadChange;
+
+/* It runs fill functions, so an error is a mistake in a suite. */
+gboolean workload_compare(const Plan *base, const Plan *head, WorkloadChange *change, GError **error);

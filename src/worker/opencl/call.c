@@ -18,7 +18,7 @@ static cl_kernel create_kernel(const Build *build, const char *name, GError **er
     return NULL;
 }
 
-static const Parameter *call_parameter(const Call *call, guint index) {
+const Parameter *call_parameter(const Call *call, guint index) {
     return (const Parameter *)g_bytes_get_data(call->signature, NULL) + index;
 }
 

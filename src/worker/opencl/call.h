@@ -18,6 +18,8 @@ Call *call_new(Device *device, Build *build, const Launch *launch, GError **erro
 void call_free(Call *call);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Call, call_free)
 
+const Parameter *call_parameter(const Call *call, guint index);
+
 /* Sets the buffers; `memories` has one for each of the plan's, by position. */
 gboolean call_bind(Call *call, Memory *const *memories, GError **error);
 

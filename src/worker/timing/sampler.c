@@ -5,6 +5,8 @@
 #include "protocol/beacon.h"
 #include "schedule/lead.h"
 #include "support/clock.h"
+#include "worker/check/pattern.h"
+#include "worker/check/snapshot.h"
 #include "worker/opencl/lead_in.h"
 #include "worker/opencl/utility_kernels.h"
 #include "worker/timing/shared_buffers.h"
@@ -24,6 +26,7 @@ struct Sampler {
     Memory *ballast;
     Script scripts[SIDE_COUNT];
     StampWatch watch;
+    gboolean resets;
     Leading leading;
     LeadIn *lead_in;
     Script *running;
@@ -89,11 +92,17 @@ static gboolean enqueue_step(Sampler *sampler, const Script *script, guint posit
 /* All that comes before the clock starts: restoring buffers, untimed steps, and eviction. */
 static gboolean run_prologue(Sampler *sampler, const Script *script, GError **error) {
     const Supplies *supplies = &script->supplies;
-    for (guint i = 0; i < script->plan->buffers->len; i++)
-        if (supplies->pristine[i] &&
-            !memory_copy(sampler->device, supplies->buffers[i], supplies->pristine[i],
-                         buffer_size(script->plan->buffers->pdata[i]), error))
+    for (guint i = 0; i < script->plan->buffers->len; i++) {
+        const Buffer *buffer = script->plan->buffers->pdata[i];
+        if (supplies->pristine[i] && !memory_copy(sampler->device, supplies->buffers[i],
+                                                  supplies->pristine[i], buffer_size(buffer), error))
             return FALSE;
+        if (sampler->resets && !buffer->fill &&
+            !memory_fill(sampler->device, supplies->buffers[i], buffer_size(buffer),
+                         &(guint64){pattern_poison(buffer, PALETTE_HIGH)}, ELEMENTS[buffer->type].size,
+                         error))
+            return FALSE;
+    }
     for (guint i = 0; i < script->first_timed; i++)
         if (!enqueue_step(sampler, script, i, NULL, error))
             return FALSE;
@@ -118,7 +127,7 @@ static gboolean run_once(void *state, double lead_ns, Sample *sample, GError **e
     if (sampler->leading.is_led && !sampler->lead_in &&
         !(sampler->lead_in = lead_in_new(sampler->device, error)))
         return FALSE;
-    if (script->has_prologue && !run_prologue(sampler, script, error))
+    if ((script->has_prologue || sampler->resets) && !run_prologue(sampler, script, error))
         return FALSE;
     cl_event first = NULL;
     cl_event last = NULL;
@@ -158,8 +167,29 @@ static gboolean take(void *state, Side side, guint count, Sample *samples, GErro
     return ok;
 }
 
-SampleSource sampler_source(Sampler *sampler) {
+SampleSource sampler_source(Sampler *sampler, gboolean resets) {
+    sampler->resets = resets;
     beacon_begin(ACTIVITY_TIMING, "being timed");
     beacon_end();
     return (SampleSource){take, clock_for_rig, sampler};
+}
+
+gboolean sampler_check_results(Sampler *sampler, Side side, Check *check, GError **error) {
+    const Script *script = &sampler->scripts[side];
+    g_autoptr(GBytes) kept = snapshot_find_hashes(script->plan, side);
+    const guint64 *hashes = kept ? g_bytes_get_data(kept, NULL) : NULL;
+    SampleSource source = sampler_source(sampler, sampler->resets);
+    if (hashes && sampler->running != script && !source.take(sampler, side, 1, &(Sample){0}, error))
+        return FALSE;
+    for (guint i = 0; hashes && i < script->plan->buffers->len; i++) {
+        const Buffer *buffer = script->plan->buffers->pdata[i];
+        g_autofree void *found = hashes[i] ? g_malloc(buffer_size(buffer)) : NULL;
+        if (found &&
+            !memory_read(sampler->device, script->supplies.buffers[i], 0, buffer_size(buffer), found, error))
+            return FALSE;
+        if (found && snapshot_hash(buffer, found) != hashes[i])
+            check_add_fault(check, FAULT_WRONG_VALUE, buffer->name,
+                            with_text(reason_new(REASON_UNLIKE_CHECKED), "buffer", buffer->name));
+    }
+    return TRUE;
 }

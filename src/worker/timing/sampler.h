@@ -18,7 +18,11 @@ Sampler *sampler_new(const SamplerSetup *setup, GError **error);
 void sampler_free(Sampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampler, sampler_free)
 
-SampleSource sampler_source(Sampler *sampler);
+/* With `resets`, output and scratch buffers are poisoned before each sample. */
+SampleSource sampler_source(Sampler *sampler, gboolean resets);
+/* Adds a fault where the results of a sample that follows those taken so far are not those that were checked.
+ */
+gboolean sampler_check_results(Sampler *sampler, Side side, Check *check, GError **error);
 
 /* From now on the device's time is taken behind a lead-in, where one suits. A quick sample starts that by
  * itself; a side in another process must follow, since a lead-in shortens the time. */

@@ -1,4 +1,4 @@
-#include "units/process/group.h"
+#include "support/group.h"
 
 #include <fcntl.h>
 #include <glib-unix.h>
