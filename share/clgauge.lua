@@ -110,6 +110,11 @@ function kernel(file, name, settings) end
 ---@return string
 function read(path) end
 
+---Runs a shell line in the side's root, once, to make generated kernels, headers or data. Call it at the top level,
+---before anything reads them.
+---@param line string
+function build(line) end
+
 ---A buffer that the launches must leave unchanged.
 ---@param name string
 ---@param type clgauge.Type

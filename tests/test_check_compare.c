@@ -43,15 +43,15 @@ static void test_base_is_the_reference(void) {
 }
 
 /* Each case fills `n` of 10 elements, so 11 is out of bounds and 9 leaves one unwritten. */
-static char *filling(int fixed, int broken, int both, int other, const char *needs) {
+static char *filling(int fixed, int broken, int both, int grown, int other, const char *needs) {
     return g_strdup_printf(
-        "for name, n in pairs { fixed = %d, broken = %d, both = %d, other = %d, needy = 10 } do\n"
+        "for name, n in pairs { fixed = %d, broken = %d, both = %d, grown = %d, other = %d, needy = 10 } do\n"
         "  check { name = name, case = function()\n"
         "    launch(kernel('k.cl', 'fill'), { range = 16 }, output('y', Int32, 10), n)\n"
         "    if name == 'needy' then requires { extension = %s } end\n"
         "  end }\n"
         "end",
-        fixed, broken, both, other, needs);
+        fixed, broken, both, grown, other, needs);
 }
 
 static void test_changes(void) {
@@ -62,11 +62,12 @@ static void test_changes(void) {
     } CHANGES[] = {{"fixed", 0, "Fixed"},
                    {"broken", 1, "New faults"},
                    {"both", 0, "Faults on both sides"},
+                   {"grown", 1, "on the base this fault has 1 element"},
                    {"other", 1, "New faults"},
                    {"needy", 1, "Newly skipped"}};
     g_autoptr(Sandbox) box = sandbox_new();
-    g_autofree char *base = filling(11, 10, 11, 11, "nil");
-    g_autofree char *head = filling(10, 11, 12, 9, "'cl_absent'");
+    g_autofree char *base = filling(11, 10, 12, 11, 11, "nil");
+    g_autofree char *head = filling(10, 11, 11, 12, 9, "'cl_absent'");
     write_side(box, "base", RIGHT, base);
     write_side(box, "head", RIGHT, head);
     for (size_t i = 0; i < G_N_ELEMENTS(CHANGES); i++) {
@@ -79,7 +80,7 @@ static void test_changes(void) {
 /* The working tree has no suite, so `clgauge check` could not repeat the fault. */
 static void test_repeat_with_borrowed_suite(void) {
     g_autoptr(Sandbox) box = sandbox_new();
-    g_autofree char *suite = filling(10, 10, 10, 10, "nil");
+    g_autofree char *suite = filling(10, 10, 10, 10, 10, "nil");
     write_side(box, "base", RIGHT, suite);
     write_side(box, ".", "#define FACTOR 1\n#define EXCESS 1", "");
     sandbox_expect(box, 1, "rm bench/a.lua && clgauge compare ./base --filter broken --format json");

@@ -183,7 +183,7 @@ static void test_untimed_launch(void) {
                       10 * json_get_number(sandbox_row(box, "first/false"), "median_ns"));
 }
 
-/* Scratch memory keeps a count across samples, so this kernel passes every check and dies later. */
+/* The output keeps a count across samples, so this kernel passes every check and dies later. */
 static void test_crash_while_timed(void) {
     g_autoptr(Sandbox) box = repository();
     sandbox_write(box, "bench/late.lua",
@@ -191,7 +191,7 @@ static void test_crash_while_timed(void) {
                   "  launch(kernel({ source = [[kernel void late(global ulong *s) {\n"
                   "    if (s[0] != 12345) { s[0] = 12345; s[1] = 0; }\n"
                   "    if (++s[1] > 8) *(volatile global int *)(s[1] - 1) = 1; }]] }, 'late'), { range = 1 "
-                  "}, scratch('s', UInt64, 2))\n"
+                  "}, output('s', UInt64, 2))\n"
                   "end }\n");
     sandbox_expect(box, 1, "clgauge run --filter late --filter spin --format json");
     assert_verdict(box, "late", "failed");

@@ -10,15 +10,17 @@ static const char KERNELS[] = "kernel void count(global uint *runs) { ++*runs; }
                               "    *y = state & 1;\n"
                               "}\n";
 
-/* `launches` of `work`, which in one run of `period` take the side's number of steps; then a tiny one. */
+/* `launches` of `work`, which in one run of `period` take the side's number of steps; then a tiny one.
+ * The runs are counted in outputs that may hold anything, since a count in scratch would be reset. */
 static const char SUITE[] =
     "local function row(name, launches, period)\n"
     "  benchmark { name = name, case = function()\n"
     "    local defines = { STEPS = tonumber(read('steps')) }\n"
     "    local count = kernel('k.cl', 'count', { defines = defines })\n"
     "    local work = kernel('k.cl', 'work', { defines = defines })\n"
-    "    local runs, spare, y = scratch('runs', UInt32, 1), scratch('spare', UInt32, 1), output('y', UInt32, "
-    "1)\n"
+    "    local runs, spare = output('runs', UInt32, 1), output('spare', UInt32, 1)\n"
+    "    local y = output('y', UInt32, 1)\n"
+    "    for _, free in ipairs { runs, spare } do expect(free, function() return nil end) end\n"
     "    launch(count, { range = 1, timed = false }, runs)\n"
     "    for _ = 1, launches do launch(work, { range = 1 }, y, runs, period) end\n"
     "    launch(count, { range = 1 }, spare)\n"

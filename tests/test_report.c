@@ -31,6 +31,9 @@ static void test_cells(void) {
     assert_cell(cell_spread((Spread){NAN, NAN}), "");
     assert_cell(cell_ratio(0.89, 0.886, 0.894), "0.890 ± 0.004");
     assert_cell(cell_ratio(0.9997, 0.99, 1.01), "1.000 ± 0.010");
+    assert_cell(cell_ratio(1, 0.9997, 1.0003), "1.0000 ± 0.0003");
+    assert_cell(cell_ratio(1, 0.999999, 1.000001), "1.0000 ± 0.0001");
+    assert_cell(cell_ratio(1, 1, 1), "1.000");
     assert_cell(cell_ratio(12.5, NAN, NAN), "12.50");
     assert_cell(cell_change(VERDICT_SLOWER, 0.89), "12% slower");
     assert_cell(cell_change(VERDICT_SLOWER, 0.97), "3.1% slower");
@@ -97,7 +100,7 @@ static void test_text(void) {
     g_autofree char *text = render(run, FORMAT_TEXT);
     g_assert_cmpstr(
         text, ==,
-        "4 rows: 1 slower, 1 same, 1 added, 1 failed; 1 case newly failing; geometric mean 0.943; "
+        "Fail. 4 rows: 1 slower, 1 same, 1 added, 1 failed; 1 case newly failing; geometric mean 0.943; "
         "on Test CPU\n\n"
         "                       main      c54509b  main / c54509b  change\n"
         "k/64                         500 ± 50 ns                  added\n"

@@ -60,18 +60,21 @@ static void test_green_takes_evidence(void) {
     static const struct {
         Verdict verdict;
         guint missing_shard;
-        const char *expected;
-    } CASES[] = {{VERDICT_FAILED, 0, "🔴 **Faults."},
-                 {VERDICT_SKIPPED, 0, "🟡 **Nothing could be run."},
-                 {VERDICT_UNSURE, 0, "🟡 **No regression found.** No row is decided."},
-                 {VERDICT_SAME, 2, "🟡 **No regression in the shards that arrived."}};
+        const char *expected, *reason;
+    } CASES[] = {{VERDICT_FAILED, 0, "🔴 **New faults.", "**failed**"},
+                 {VERDICT_SKIPPED, 0, "🟡 **Needs a review", "no case could be run"},
+                 {VERDICT_UNSURE, 0, "🟡 **Needs a review", "it may well be slower"},
+                 {VERDICT_SAME, 2, "🟡 **Needs a review", "some shards are missing"}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Run) run = sample_run(RUN_COMPARE);
-        sample_row(run, "k", 100, 100, CASES[i].verdict);
+        Row *row = sample_row(run, "k", 100, 100, CASES[i].verdict);
+        if (CASES[i].verdict == VERDICT_UNSURE)
+            row_add_note(row, reason_new(REASON_UNDECIDED));
         if (CASES[i].missing_shard)
             g_array_append_val(run->missing_shards, CASES[i].missing_shard);
         g_autofree char *comment = render(run);
         assert_contains(comment, CASES[i].expected);
+        assert_contains(comment, CASES[i].reason);
     }
 }
 

@@ -169,7 +169,8 @@ static void test_history_of_a_device(void) {
     assert_contains(box->err, "no tracked device has \"nothing\"");
 }
 
-/* Without expect() a case is held to the results before, and one change of them must not fail it for good. */
+/* Without expect() a case is held to the results before, and a change of them fails just the range that has
+ * it. */
 static void test_changed_results(void) {
     g_autoptr(Sandbox) box = sandbox_new();
     project_write(box, ".");
@@ -178,8 +179,12 @@ static void test_changed_results(void) {
     sandbox_expect(box, 0, "sed -i 's/2 \\* i/3 * i/' kernels/spin.cl");
     commit_tagged(box, "triple");
     commit_work(box, "slow", 400);
-    sandbox_expect(box, 0, "clgauge track" ONE_ROW);
+    sandbox_expect(box, 1, "clgauge track" ONE_ROW);
     assert_events(box, ROW, "restart@triple step@slow");
+    assert_contains(box->err, "triple: 1 with other results\n");
+    assert_contains(box->err, "wrong-value in y");
+    commit_notes(box, "later");
+    sandbox_expect(box, 0, "clgauge track" ONE_ROW);
     sandbox_expect(box, 0, "clgauge history");
     assert_contains(box->out, "stays level (its results changed)");
 }

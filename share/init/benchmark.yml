@@ -11,5 +11,5 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      # Put the place of your copy of clgauge here.
+      # Replace this with the repository and tag of your copy of clgauge.
       - uses: OWNER/clgauge@REF

@@ -173,7 +173,7 @@ ExitStatus command_init(const Options *options, GError **error) {
     if (!had_workflow)
         (void)fputs(
             options->workflow
-                ? "In the workflow, put the place of your copy of clgauge for OWNER/clgauge@REF.\n"
+                ? "In the workflow, replace OWNER/clgauge@REF with your copy of clgauge.\n"
                 : "For a comment on each pull request, `clgauge init --workflow` writes a GitHub workflow.\n",
             stderr);
     return status;

@@ -50,7 +50,6 @@ typedef enum {
     GROUP_COMMENT = 1 << 13,
     GROUP_INIT = 1 << 27,
     GROUP_PROGRAM = 1 << 20, /* "-- PROGRAM ARGS..." in place of a suite */
-
     GROUP_PRUNE = 1 << 23,
     GROUP_HISTORY = 1 << 21,
 } OptionGroup;

@@ -14,12 +14,20 @@
 
 static void tell(const TrackNews *news) {
     guint verdicts[VERDICT_COUNT] = {0};
-    for (guint i = 0; i < news->outcomes->len; i++)
-        verdicts[((const Outcome *)news->outcomes->pdata[i])->figures[news->metric].verdict]++;
+    guint restarts = 0;
+    for (guint i = 0; i < news->outcomes->len; i++) {
+        const Outcome *outcome = news->outcomes->pdata[i];
+        if (outcome->has_other_results)
+            restarts++;
+        else
+            verdicts[outcome->figures[news->metric].verdict]++;
+    }
     g_autoptr(GString) counts = g_string_new(NULL);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         if (verdicts[verdict])
             append_item(counts, ", ", "%u %s", verdicts[verdict], VERDICT_NAMES[verdict]);
+    if (restarts)
+        append_item(counts, ", ", "%u with other results", restarts);
     if (counts->len && news->anchor)
         bar_say("[anchor %u/%u] %.7s..%.7s: %s", news->number, news->total, news->anchor->hash,
                 news->commit->hash, counts->str);

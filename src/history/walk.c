@@ -37,9 +37,10 @@ static gboolean is_open(const Walk *walk, const RowState *row) {
 }
 
 static void repeat_link(const Walk *walk, RowState *row) {
+    /* Such a row may be another suite's, so a commit that changes nothing says nothing of it. */
     if (walk->survey->catalog && !catalog_find(walk->survey->catalog, row->name))
-        row_states_add_untimed(walk->states, row, VERDICT_REMOVED, NULL);
-    else if (row->good == row->last)
+        return;
+    if (row->good == row->last)
         row_states_add_unchanged(walk->states, row);
     else
         row_states_add_untimed(walk->states, row, row->verdict, row->note);
@@ -132,8 +133,10 @@ static gboolean measure_batch(const Walk *walk, GArray *pending, GError **error)
     for (guint i = outcomes->len; i-- > 0;) {
         Outcome *outcome = outcomes->pdata[i];
         const Unit *unit = catalog_find(walk->survey->catalog, outcome->name);
-        if (first.action == ACTION_RESTART && outcome->kind == LINK_START)
+        if (first.action == ACTION_RESTART && outcome->kind == LINK_START) {
+            outcome->has_other_results = TRUE;
             outcome->note = reasons_describe(&(Reason){.kind = REASON_RESULTS_CHANGED});
+        }
         if (!unit && outcome->figures[walk->lab->request.metric].verdict != VERDICT_SLOWER) {
             g_ptr_array_remove_index(outcomes, i);
             continue;

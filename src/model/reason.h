@@ -8,53 +8,108 @@
 #define REASON_KINDS(KIND) \
     KIND(TEXT, "text") /* all that is known is the fact `text` */ \
     /* Notes on a row. */ \
-    KIND(WORKLOAD_CHANGED, "workload-changed") KIND(TOO_SMALL, "too-small") KIND(BY_MEANS, "by-means") \
-    KIND(COARSE_TIMER, "coarse-timer") KIND(NO_TIMESTAMPS, "no-timestamps") \
-    KIND(UNSAFE_TO_TIME, "unsafe-to-time") KIND(LAUNCHES, "launches") \
-    KIND(LAUNCHES_CHANGED, "launches-changed") KIND(NOT_AWAITED, "not-awaited") \
-    KIND(NO_LAUNCH, "no-launch") KIND(WARM_UP_ONLY, "warm-up-only") \
-    KIND(TOO_MANY_KERNELS, "too-many-kernels") KIND(OWN_DEVICE, "own-device") \
-    KIND(NOTHING_TO_LOAD, "nothing-to-load") KIND(PARTLY_LOADED, "partly-loaded") \
-    KIND(NOT_LOADED, "not-loaded") KIND(PHASE_MOVED, "phase-moved") KIND(RESULTS_CHANGED, "results-changed") \
-    KIND(UNPROVED_GAIN, "unproved-gain") KIND(UNDECIDED, "undecided") KIND(BY_BASE_SUITE, "by-base-suite") \
+    KIND(WORKLOAD_CHANGED, "workload-changed") \
+    KIND(TOO_SMALL, "too-small") \
+    KIND(BY_MEANS, "by-means") \
+    KIND(COARSE_TIMER, "coarse-timer") \
+    KIND(NO_TIMESTAMPS, "no-timestamps") \
+    KIND(UNSAFE_TO_TIME, "unsafe-to-time") \
+    KIND(LAUNCHES, "launches") \
+    KIND(LAUNCHES_CHANGED, "launches-changed") \
+    KIND(NOT_AWAITED, "not-awaited") \
+    KIND(NO_LAUNCH, "no-launch") \
+    KIND(WARM_UP_ONLY, "warm-up-only") \
+    KIND(TOO_MANY_KERNELS, "too-many-kernels") \
+    KIND(OWN_DEVICE, "own-device") \
+    KIND(NOTHING_TO_LOAD, "nothing-to-load") \
+    KIND(PARTLY_LOADED, "partly-loaded") \
+    KIND(NOT_LOADED, "not-loaded") \
+    KIND(PHASE_MOVED, "phase-moved") \
+    KIND(RESULTS_CHANGED, "results-changed") \
+    KIND(UNPROVED_GAIN, "unproved-gain") \
+    KIND(UNDECIDED, "undecided") \
+    KIND(BY_BASE_SUITE, "by-base-suite") \
     KIND(TIMES_INCOMPLETE, "times-incomplete") \
     /* Notes on a check. */ \
-    KIND(DRIFT, "drift") KIND(KEEPS_STATE, "keeps-state") KIND(TIME_FOLLOWS_LEFTOVERS, "time-follows-leftovers") \
-    KIND(NEW_LEFTOVERS, "new-leftovers") KIND(OTHER_RESULTS, "other-results") KIND(RESULTS_VARY, "results-vary") \
-    KIND(NOT_FINITE, "not-finite") KIND(OTHER_INPUTS, "other-inputs") KIND(OTHER_BUFFER, "other-buffer") \
-    KIND(TIMES_LESS, "times-less") KIND(OTHER_COMMAND, "other-command") KIND(BASE_DID_NOT_RUN, "base-did-not-run") \
-    KIND(FAILS_EITHER_WAY, "fails-either-way") KIND(NEWLY_EXCUSED, "newly-excused") \
-    KIND(FAILS_BASE_SUITE, "fails-base-suite") KIND(NO_LONGER_FITS, "no-longer-fits") \
+    KIND(DRIFT, "drift") \
+    KIND(KEEPS_STATE, "keeps-state") \
+    KIND(TIME_FOLLOWS_LEFTOVERS, "time-follows-leftovers") \
+    KIND(NEW_LEFTOVERS, "new-leftovers") \
+    KIND(OTHER_RESULTS, "other-results") \
+    KIND(RESULTS_VARY, "results-vary") \
+    KIND(NOT_FINITE, "not-finite") \
+    KIND(OTHER_INPUTS, "other-inputs") \
+    KIND(OTHER_BUFFER, "other-buffer") \
+    KIND(TIMES_LESS, "times-less") \
+    KIND(OTHER_COMMAND, "other-command") \
+    KIND(BASE_DID_NOT_RUN, "base-did-not-run") \
+    KIND(FAILS_EITHER_WAY, "fails-either-way") \
+    KIND(NEWLY_EXCUSED, "newly-excused") \
+    KIND(FAILS_BASE_SUITE, "fails-base-suite") \
+    KIND(NO_LONGER_FITS, "no-longer-fits") \
     /* Notes on a table. */ \
-    KIND(SHARDS_MISSING, "shards-missing") KIND(NOTHING_RAN, "nothing-ran") \
+    KIND(SHARDS_MISSING, "shards-missing") \
+    KIND(NOTHING_RAN, "nothing-ran") \
     /* Why a check has its status. */ \
-    KIND(UNFIT, "unfit") KIND(NO_HOST_MEMORY, "no-host-memory") KIND(NO_OPENCL, "no-opencl") \
-    KIND(EXCUSED, "excused") KIND(CONTROL_MISSED, "control-missed") KIND(CONTROL_NEEDS_DEEP, "control-needs-deep") \
+    KIND(UNFIT, "unfit") \
+    KIND(NO_HOST_MEMORY, "no-host-memory") \
+    KIND(NO_OPENCL, "no-opencl") \
+    KIND(EXCUSED, "excused") \
+    KIND(CONTROL_MISSED, "control-missed") \
+    KIND(CONTROL_NEEDS_DEEP, "control-needs-deep") \
     KIND(CONTROL_UNSIMULATED, "control-unsimulated") \
     /* Detectors that did not run. */ \
-    KIND(NO_GUARD_PAGES, "no-guard-pages") KIND(GUARD_NOT_TIGHT, "guard-not-tight") \
-    KIND(NO_EXPECTATION, "no-expectation") KIND(ORDER_UNCONFIRMED, "order-unconfirmed") \
-    KIND(ORDER_UNSTEADY, "order-unsteady") KIND(ORDER_MAY_VARY, "order-may-vary") \
-    KIND(ORDER_RENAMED, "order-renamed") KIND(ORDER_UNBUILT, "order-unbuilt") \
-    KIND(SIMULATOR_FAILED, "simulator-failed") KIND(SIMULATOR_NO_VALUES, "simulator-no-values") \
-    KIND(SIMULATOR_NO_PARTS, "simulator-no-parts") KIND(SIMULATOR_NO_FENCES, "simulator-no-fences") \
+    KIND(NO_GUARD_PAGES, "no-guard-pages") \
+    KIND(GUARD_NOT_TIGHT, "guard-not-tight") \
+    KIND(NO_EXPECTATION, "no-expectation") \
+    KIND(ORDER_UNCONFIRMED, "order-unconfirmed") \
+    KIND(ORDER_UNSTEADY, "order-unsteady") \
+    KIND(ORDER_MAY_VARY, "order-may-vary") \
+    KIND(ORDER_RENAMED, "order-renamed") \
+    KIND(ORDER_UNBUILT, "order-unbuilt") \
+    KIND(SIMULATOR_FAILED, "simulator-failed") \
+    KIND(SIMULATOR_NO_VALUES, "simulator-no-values") \
+    KIND(SIMULATOR_NO_PARTS, "simulator-no-parts") \
+    KIND(SIMULATOR_NO_FENCES, "simulator-no-fences") \
     KIND(SIMULATOR_NO_PROGRAMS, "simulator-no-programs") \
     /* How a fault showed. */ \
-    KIND(ERROR, "error") KIND(ERROR_WHILE_TIMED, "error-while-timed") KIND(STRAY_WRITE, "stray-write") \
-    KIND(STRAY_READ, "stray-read") KIND(RUNAWAY, "runaway") KIND(UNWRITTEN, "unwritten") \
-    KIND(UNEXPECTED, "unexpected") KIND(UNLIKE_BASE, "unlike-base") KIND(REJECTED, "rejected") \
-    KIND(INPUT_CHANGED, "input-changed") KIND(FOLLOWS_POISON, "follows-poison") \
-    KIND(FOLLOWS_CANARIES, "follows-canaries") KIND(FOLLOWS_CHANCE, "follows-chance") \
-    KIND(FOLLOWS_ORDER, "follows-order") KIND(HANGS_IN_REVERSE, "hangs-in-reverse") \
-    KIND(LOCAL_MEMORY_SHORT, "local-memory-short") KIND(SIMULATED, "simulated") \
-    KIND(FOLLOWS_LEFTOVERS, "follows-leftovers") KIND(UNLIKE_CHECKED, "unlike-checked") KIND(GROWN, "grown")
+    KIND(ERROR, "error") \
+    KIND(ERROR_WHILE_TIMED, "error-while-timed") \
+    KIND(STRAY_WRITE, "stray-write") \
+    KIND(STRAY_READ, "stray-read") \
+    KIND(RUNAWAY, "runaway") \
+    KIND(UNWRITTEN, "unwritten") \
+    KIND(UNEXPECTED, "unexpected") \
+    KIND(UNLIKE_BASE, "unlike-base") \
+    KIND(REJECTED, "rejected") \
+    KIND(INPUT_CHANGED, "input-changed") \
+    KIND(FOLLOWS_POISON, "follows-poison") \
+    KIND(FOLLOWS_CANARIES, "follows-canaries") \
+    KIND(FOLLOWS_CHANCE, "follows-chance") \
+    KIND(FOLLOWS_ORDER, "follows-order") \
+    KIND(HANGS_IN_REVERSE, "hangs-in-reverse") \
+    KIND(LOCAL_MEMORY_SHORT, "local-memory-short") \
+    KIND(SIMULATED, "simulated") \
+    KIND(FOLLOWS_LEFTOVERS, "follows-leftovers") \
+    KIND(UNLIKE_CHECKED, "unlike-checked") \
+    KIND(GROWN, "grown")
 
 #define LIKELY_CAUSES(KIND) \
-    KIND(NONE, "none") KIND(BELOW_ZERO, "below-zero") KIND(UNSIGNED_WRAP, "unsigned-wrap") \
-    KIND(NO_MASK, "no-mask") KIND(WRONG_INDEX, "wrong-index") KIND(SHORT_RANGE, "short-range") \
-    KIND(SKIPPING_INDEX, "skipping-index") KIND(UNUSED_BUFFER, "unused-buffer") KIND(ROUNDING, "rounding") \
-    KIND(WRONG_EDGE, "wrong-edge") KIND(WRONG_FORMULA, "wrong-formula") KIND(WILD_ACCESS, "wild-access") \
-    KIND(ENDLESS_LOOP, "endless-loop") KIND(NO_BARRIER, "no-barrier") KIND(SKIPPED_BARRIER, "skipped-barrier") \
+    KIND(NONE, "none") \
+    KIND(BELOW_ZERO, "below-zero") \
+    KIND(UNSIGNED_WRAP, "unsigned-wrap") \
+    KIND(NO_MASK, "no-mask") \
+    KIND(WRONG_INDEX, "wrong-index") \
+    KIND(SHORT_RANGE, "short-range") \
+    KIND(SKIPPING_INDEX, "skipping-index") \
+    KIND(UNUSED_BUFFER, "unused-buffer") \
+    KIND(ROUNDING, "rounding") \
+    KIND(WRONG_EDGE, "wrong-edge") \
+    KIND(WRONG_FORMULA, "wrong-formula") \
+    KIND(WILD_ACCESS, "wild-access") \
+    KIND(ENDLESS_LOOP, "endless-loop") \
+    KIND(NO_BARRIER, "no-barrier") \
+    KIND(SKIPPED_BARRIER, "skipped-barrier") \
     KIND(UNSET_VALUE, "unset-value")
 /* clang-format on */
 

@@ -51,7 +51,6 @@ char *cell_ratio(double ratio, double low, double high) {
      * up. */
     double margin = (high - low) / 2;
     decimals += margin < 0.5 * pow(10, -decimals);
-
     return g_strdup_printf("%.*f ± %.*f", decimals, ratio, decimals, fmax(margin, pow(10, -decimals)));
 }
 

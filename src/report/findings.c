@@ -41,12 +41,9 @@ static Finding *add_finding(Builder *builder, SectionKind kind, const char *name
     return finding;
 }
 
-/* `kind_name` may be NULL. */
-static void add_to_group(Builder *builder, SectionKind kind, const char *name, const char *kind_name,
-                         const Reason *reason) {
-    g_autofree char *words = reasons_describe(reason);
-    g_autofree char *detail = g_strconcat(kind_name ? kind_name : "", kind_name ? ": " : "", words, NULL);
-    Finding *group = g_hash_table_lookup(builder->groups[kind], detail);
+static void add_to_group(Builder *builder, SectionKind kind, const char *name, const Reason *reason) {
+    g_autofree char *detail = reasons_describe(reason);
+    Finding *group = g_hash_table_lookup(builder->groups[kind], detail ? detail : "");
     if (!group) {
         group = add_finding(builder, kind, name, detail);
         g_hash_table_insert(builder->groups[kind], group->detail, group);
@@ -127,12 +124,12 @@ static void add_case(Builder *builder, const Run *run, const Check *base, const 
     else if (head->status == STATUS_KNOWN)
         add_faults(builder, SECTION_KNOWN, head);
     else if (head->status == STATUS_SKIPPED)
-        add_to_group(builder, SECTION_SKIPPED, head->name, NULL, head->reason);
+        add_to_group(builder, SECTION_SKIPPED, head->name, head->reason);
     for (guint i = 0; i < head->not_run->len; i++)
-        add_to_group(builder, SECTION_NOT_RUN, head->name, NULL, head->not_run->pdata[i]);
+        add_to_group(builder, SECTION_NOT_RUN, head->name, head->not_run->pdata[i]);
     for (guint i = 0; i < head->notes->len; i++)
         if (!doubt_raised_by(head->notes->pdata[i]))
-            add_to_group(builder, SECTION_NOTES, head->name, NULL, head->notes->pdata[i]);
+            add_to_group(builder, SECTION_NOTES, head->name, head->notes->pdata[i]);
 }
 
 Findings *findings_new(const Run *run, const Conclusion *conclusion) {
@@ -146,8 +143,7 @@ Findings *findings_new(const Run *run, const Conclusion *conclusion) {
     }
     for (guint i = 0; i < conclusion->doubts->len; i++) {
         const Doubt *doubt = &g_array_index(conclusion->doubts, Doubt, i);
-        add_to_group(&builder, SECTION_DOUBTS, doubt->name ? doubt->name : "the whole table",
-                     DOUBT_NAMES[doubt->kind], doubt->reason);
+        add_to_group(&builder, SECTION_DOUBTS, doubt->name ? doubt->name : "the whole table", doubt->reason);
     }
     const Check *checks[SIDE_COUNT];
     for (guint position = 0; run_next_case(run, &position, checks);)

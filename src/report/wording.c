@@ -13,6 +13,7 @@
 #define RACE                                                                                                 \
     LIKELY "a missing barrier, work-items or groups that use the same element without atomics, or local or " \
            "private memory that is read before it is written; --deep can tell"
+#define NOT_CLEARED LIKELY "it is read before it is written; clear it in a kernel, or declare it with inout()"
 #define TOLERANCES                                                                                           \
     "<. It would pass with { abs = {abs} }><, { rel = {rel} }>< or { ulp = {ulp} }>"                         \
     "<. No tolerance would pass: {non_finite|a value is|some values are} NaN or infinite>"
@@ -41,13 +42,14 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_BY_BASE_SUITE] = "timed with the base's suite, since the head's no longer covers it",
     [REASON_TIMES_INCOMPLETE] = "the sides' times do not cover the same launches",
 
-    [REASON_DRIFT] = "{buffer} drifts by up to {size} of its size, which rounding explains",
+    [REASON_DRIFT] = "{buffer} drifts by up to {size} of its size, which its tolerance or rounding allows",
     [REASON_KEEPS_STATE] =
         "what {buffer} holds after a run depends on the run before, so it is reset before each sample",
     [REASON_TIME_FOLLOWS_LEFTOVERS] =
         "it is quicker on its own leftovers, so its buffers are reset before each sample",
-    [REASON_NEW_LEFTOVERS] = "the head reads what an earlier run left in {buffer}, so in real use its time "
-                             "may not be the one measured. Clear it in a launch, or declare it with inout()",
+    [REASON_NEW_LEFTOVERS] =
+        "the head reads what an earlier run left in {buffer}, so in real use its time may not be the one "
+        "measured. Clear it in a launch, or declare it with inout()",
     [REASON_OTHER_RESULTS] = ELEMENTS_ARE("not the base's") ": found {found}, the base has {expected}",
     [REASON_RESULTS_VARY] = "{buffer} varies from run to run on the base, so the head's could not be "
                             "compared; give it a verify()",
@@ -106,12 +108,10 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_INPUT_CHANGED] = ELEMENTS_ARE("changed") ": found {found}, it was {expected}" LIKELY
                                                      "arguments in the wrong order, or a kernel that works "
                                                      "in place, whose buffer should be declared with inout()",
-    [REASON_FOLLOWS_POISON] = FOLLOWS("{culprit} starts with other contents") LIKELY
-    "it is read before it is written; clear it in a kernel, or declare it with inout()",
+    [REASON_FOLLOWS_POISON] = FOLLOWS("{culprit} starts with other contents") NOT_CLEARED,
     [REASON_FOLLOWS_CANARIES] =
         FOLLOWS("the memory around {culprit} holds other values") LIKELY "a read outside the buffer" SIZES,
-    [REASON_FOLLOWS_LEFTOVERS] = FOLLOWS("{culprit} starts as an earlier run left it") LIKELY
-    "it is read before it is written; clear it in a kernel, or declare it with inout()",
+    [REASON_FOLLOWS_LEFTOVERS] = FOLLOWS("{culprit} starts as an earlier run left it") NOT_CLEARED,
     [REASON_UNLIKE_CHECKED] = "while being timed, {buffer} got other values than when it was checked" LIKELY
                               "a race, or something that one run leaves to the next",
     [REASON_GROWN] = "on the base this fault has {count} element{count||s}",

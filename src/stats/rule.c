@@ -174,32 +174,40 @@ static gboolean holds(const Judging *row, Clause clause) {
 }
 
 /* VERDICT_SLOWER stands for a change in either direction. */
-static const struct Ruling {
+typedef struct {
     Clause clause;
     Verdict verdict;
     Need need;
-} READINGS[] =
-    {
-        {CLAUSE_OBSTACLE, VERDICT_NONE, NEED_NOTHING},
-        {CLAUSE_NO_BASE, VERDICT_NONE, NEED_NOTHING},
-        {CLAUSE_FEW_LONG_BLOCKS, VERDICT_UNSURE, NEED_ROUNDS},
-        {CLAUSE_MEANS_CHANGED, VERDICT_SLOWER, NEED_NOTHING},
-        {CLAUSE_MEANS_SUSPECT, VERDICT_UNSURE, NEED_OVERTIME},
-        {CLAUSE_MEANS_DISAGREE, VERDICT_UNSURE, NEED_PAIRS},
-        {CLAUSE_CHANGED, VERDICT_SLOWER, NEED_NOTHING},
-        {CLAUSE_MEANS_LEAN, VERDICT_UNSURE, NEED_PAIRS},
-        {CLAUSE_WITHIN_THRESHOLD, VERDICT_SAME, NEED_NOTHING},
-        {CLAUSE_PROBABLY_CHANGED, VERDICT_UNSURE, NEED_OVERTIME},
-        {CLAUSE_WIDE_INTERVAL, VERDICT_UNSURE, NEED_ROUNDS},
-},
-  OVERRULINGS[] = {
-      {CLAUSE_UNCONFIRMED, VERDICT_UNSURE, NEED_ROUNDS},    {CLAUSE_GLARING, VERDICT_SLOWER, NEED_NOTHING},
-      {CLAUSE_COARSE_TIMER, VERDICT_UNSURE, NEED_NOTHING},  {CLAUSE_TOO_SMALL, VERDICT_UNSURE, NEED_NOTHING},
-      {CLAUSE_OTHER_WORK, VERDICT_UNSURE, NEED_NOTHING},    {CLAUSE_UNPROVED, VERDICT_UNSURE, NEED_NOTHING},
-      {CLAUSE_NO_TIMESTAMPS, VERDICT_UNSURE, NEED_NOTHING},
+} Ruling;
+
+static const Ruling READINGS[] = {
+    {CLAUSE_OBSTACLE, VERDICT_NONE, NEED_NOTHING},
+    {CLAUSE_NO_BASE, VERDICT_NONE, NEED_NOTHING},
+    {CLAUSE_FEW_LONG_BLOCKS, VERDICT_UNSURE, NEED_ROUNDS},
+    {CLAUSE_MEANS_CHANGED, VERDICT_SLOWER, NEED_NOTHING},
+    {CLAUSE_MEANS_SUSPECT, VERDICT_UNSURE, NEED_OVERTIME},
+    {CLAUSE_MEANS_DISAGREE, VERDICT_UNSURE, NEED_PAIRS},
+    {CLAUSE_CHANGED, VERDICT_SLOWER, NEED_NOTHING},
+    {CLAUSE_MEANS_LEAN, VERDICT_UNSURE, NEED_PAIRS},
+    {CLAUSE_WITHIN_THRESHOLD, VERDICT_SAME, NEED_NOTHING},
+    {CLAUSE_PROBABLY_CHANGED, VERDICT_UNSURE, NEED_OVERTIME},
+    {CLAUSE_WIDE_INTERVAL, VERDICT_UNSURE, NEED_ROUNDS},
 };
 
-static void apply(Judging *row, const struct Ruling *ruling) {
+/* The order matters, so each has a line of its own. */
+/* clang-format off */
+static const Ruling OVERRULINGS[] = {
+    {CLAUSE_UNCONFIRMED, VERDICT_UNSURE, NEED_ROUNDS},
+    {CLAUSE_GLARING, VERDICT_SLOWER, NEED_NOTHING},
+    {CLAUSE_COARSE_TIMER, VERDICT_UNSURE, NEED_NOTHING},
+    {CLAUSE_TOO_SMALL, VERDICT_UNSURE, NEED_NOTHING},
+    {CLAUSE_OTHER_WORK, VERDICT_UNSURE, NEED_NOTHING},
+    {CLAUSE_UNPROVED, VERDICT_UNSURE, NEED_NOTHING},
+    {CLAUSE_NO_TIMESTAMPS, VERDICT_UNSURE, NEED_NOTHING},
+};
+/* clang-format on */
+
+static void apply(Judging *row, const Ruling *ruling) {
     Decision *decision = &row->decision;
     Clause clause = decision->clause = ruling->clause;
     if (clause == CLAUSE_MEANS_CHANGED)
@@ -214,7 +222,7 @@ static void apply(Judging *row, const struct Ruling *ruling) {
 }
 
 static void classify(Judging *row) {
-    const struct Ruling *reading = READINGS;
+    const Ruling *reading = READINGS;
     while (!holds(row, reading->clause))
         reading++;
     row->reading = reading->clause;

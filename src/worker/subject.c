@@ -54,7 +54,8 @@ gboolean subject_launch(const Subject *subject, const Step *step, Call *call, do
     guint64 end_ns = 0;
     *device_ns +=
         event && events_take_stamps(event, event, &start_ns, &end_ns) ? (double)(end_ns - start_ns) : NAN;
-    name_launch(subject, step, error); /* A GPU reports a wild access this way, and its context is lost. */
+    name_launch(subject, step, error);
+    /* A GPU reports a wild access this way, and its context is lost. */
     if (enqueued && !finished)
         return fail_as(error, ERROR_CRASH, "%s did not finish: %s", launch, failure->message);
     return finished;

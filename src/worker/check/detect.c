@@ -231,7 +231,7 @@ gboolean detect_faults(const Examined *examined, Check *check, Caveats *caveats,
                                                                check, examined->same_suite, order},
                                                   caveats, error))
         return FALSE;
-    if (!examined->base.plan || (caveats->is_unproved && !check_count_faults(check, REASON_UNLIKE_BASE)))
+    if (!order->is_paired || (caveats->is_unproved && !check_count_faults(check, REASON_UNLIKE_BASE)))
         note_open_values(&exam);
     return TRUE;
 }

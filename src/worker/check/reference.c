@@ -54,7 +54,8 @@ static void blame_or_doubt(const Pairing *pairing, const Judgement *judgement) {
         return;
     }
     doubt(pairing, deviation_reason(REASON_OTHER_RESULTS, sides->head->plan, &judgement->deviation));
-    pairing->caveats->does_other_work |= pairing->change.has_other_settings;
+    pairing->caveats->does_other_work |=
+        pairing->change.has_other_settings || pairing->change.has_other_range;
 }
 
 /* All that the base was held to in a buffer that varies is its verify(). */

@@ -84,6 +84,7 @@ gboolean workload_compare(const Plan *base, const Plan *head, WorkloadChange *ch
         .has_other_inputs = lost_inputs && gained_inputs,
         .has_other_settings = lost_inputs || gained_inputs || has_more(before.scalars, after.scalars) ||
                               has_more(after.scalars, before.scalars),
+        .has_other_range = after.work_items != before.work_items,
         .times_less = after.untimed_launches > before.untimed_launches,
         .is_larger = after.input_bytes > before.input_bytes || (!after.input_bytes && makes_more) ||
                      (head->bytes > base->bytes && base->bytes > 0) ||

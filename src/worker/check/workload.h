@@ -6,7 +6,8 @@
 typedef struct {
     gboolean has_other_inputs;   /* neither side has all of the other's */
     gboolean has_other_settings; /* scalars differ, or one side has an input more: perhaps mere tuning */
-    gboolean times_less;         /* more launches are left out of the time */
+    gboolean has_other_range;
+    gboolean times_less; /* more launches are left out of the time */
     gboolean is_larger;
 } WorkloadChange;
 
