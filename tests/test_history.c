@@ -211,6 +211,50 @@ static void test_prune(void) {
     g_assert_cmpint(stored_number(box, "SELECT min(run_id) FROM raw_samples"), ==, 3);
 }
 
+static void save_run(const Sandbox *box, const char *name, const char *started_at) {
+    g_autofree char *path = sandbox_path(box, name);
+    g_autoptr(Store) store = store_open(path, STORE_WRITE, NULL);
+    g_autoptr(Run) run = sample_comparison(20);
+    g_free(run->started_at);
+    run->started_at = g_strdup(started_at);
+    g_assert_true(store_save(store, run, NULL));
+}
+
+static void test_prune_after_import(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    save_run(box, "results/clgauge.db", "2026-02-01T00:00:00Z");
+    save_run(box, "older.db", "2026-01-01T00:00:00Z");
+    sandbox_expect(box, 0, "clgauge import older.db && clgauge prune --keep 1");
+    g_assert_cmpint(stored_number(box, "SELECT count(*) FROM runs"), ==, 2);
+    g_assert_cmpint(stored_number(box, "SELECT max(run_id) FROM raw_samples"), ==, 1);
+}
+
+/* Imports that block each other fail in the end, when the wait for a lock runs out. */
+static void test_mutual_import(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    save_run(box, "a.db", "2026-01-01T00:00:00Z");
+    save_run(box, "b.db", "2026-02-01T00:00:00Z");
+    for (int attempt = 0; attempt < 10; attempt++) {
+        sandbox_expect(box, 0,
+                       "cp a.db x.db && cp b.db y.db && { clgauge import --db x.db y.db & } && "
+                       "clgauge import --db y.db x.db && wait $! && "
+                       "for db in x y; do sqlite3 $db.db 'SELECT count(*) FROM runs'; done");
+        g_assert_cmpstr(box->out, ==, "2\n2\n");
+    }
+}
+
+static void test_output_over_database(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    project_write(box, ".");
+    for (int attempt = 0; attempt < 2; attempt++) {
+        sandbox_expect(box, 2, "clgauge run --filter spin/1000 --budget 0.01 --output results/clgauge.db");
+        assert_contains(box->err, "it is a database");
+        save_run(box, "results/clgauge.db", "2026-01-01T00:00:00Z");
+    }
+    sandbox_expect(box, 2, "ln -s results/clgauge.db link && clgauge report --output link");
+    g_assert_cmpint(stored_number(box, "SELECT count(*) FROM runs"), ==, 2);
+}
+
 typedef struct {
     Verdict verdict;
     double factor, margin;
@@ -265,6 +309,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/history/formats", test_formats);
     g_test_add_func("/history/import", test_import);
     g_test_add_func("/history/prune", test_prune);
+    g_test_add_func("/history/prune-after-import", test_prune_after_import);
+    g_test_add_func("/history/mutual-import", test_mutual_import);
+    g_test_add_func("/history/output-over-database", test_output_over_database);
     g_test_add_func("/history/confirmation", test_confirmation);
     return g_test_run();
 }

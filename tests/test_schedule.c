@@ -243,6 +243,29 @@ static void test_many_rows(void) {
     g_assert_cmpfloat(tally.longest_s, <, 50);
 }
 
+static const Behaviour ON_A_BUSY_MACHINE = {
+    .base_ns = 2e4, .noise = 0.2, .round_noise = 0.03, .outliers = 0.1, .starved = 0.001};
+
+/* `-m slow` makes this the figure of docs/method.md. The budgets allow about 1, 2, 4 and 6 rounds. */
+static void test_large_table_under_load(void) {
+    static const double BUDGETS_S[] = {0.01, 6, 12, 30};
+    guint tables = g_test_slow() ? 100 : 3;
+    for (size_t i = 0; i < G_N_ELEMENTS(BUDGETS_S); i++) {
+        Script script = {.rows = &ON_A_BUSY_MACHINE, .kinds = 1, .count = 3000, .budget_s = BUDGETS_S[i]};
+        g_assert_cmpuint(tally_of(script, tables).alarmed_tables, <=, tables / 100);
+    }
+}
+
+static void test_second_look(void) {
+    Behaviour rows[300];
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        rows[i] = ON_A_BUSY_MACHINE;
+    rows[7].slowdown = 30;
+    Tally tally = tally_of((Script){.rows = rows, .kinds = 300, .count = 300, .budget_s = 0.01}, 10);
+    g_assert_cmpuint(tally.verdicts[VERDICT_SLOWER], ==, 10);
+    g_assert_cmpuint(tally.alarmed_tables, ==, 10);
+}
+
 static const Row *first_row(const Run *run) {
     return run->rows->pdata[0];
 }
@@ -340,6 +363,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/schedule/hundredfold", test_hundredfold);
     g_test_add_func("/schedule/firm-budget", test_firm_budget);
     g_test_add_func("/schedule/short-budget", test_short_budget);
+    g_test_add_func("/schedule/large-table-under-load", test_large_table_under_load);
+    g_test_add_func("/schedule/second-look", test_second_look);
     g_test_add_func("/schedule/many-rows", test_many_rows);
     g_test_add_func("/schedule/program-rounds", test_program_rounds);
     g_test_add_func("/schedule/program-feeds-several-rows", test_program_feeds_several_rows);

@@ -37,7 +37,8 @@ gboolean ignored_files_refuse(const Catalog *catalog, GError **error) {
             return fail(
                 error,
                 "%s (%s) needs %s, which git ignores, so a revision does not have it. Give --build a line "
-                "that makes it, declare that line in the suite with build(), or commit the file",
+                "that makes it, or commit the file. A revision whose suite gives that line to build() needs "
+                "neither",
                 SIDE_NAMES[side], revision->label, *name);
         }
     }

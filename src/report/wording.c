@@ -54,7 +54,7 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_RESULTS_VARY] = "{buffer} varies from run to run on the base, so the head's could not be "
                             "compared; give it a verify()",
     [REASON_NOT_FINITE] =
-        "most of {buffer} is NaN or infinite on both sides, which proves nothing; give the case other inputs",
+        "most of {buffer} is NaN or infinite, which proves nothing; give the case other inputs",
     [REASON_OTHER_INPUTS] = "the sides have other inputs",
     [REASON_OTHER_BUFFER] = "the head has no result like the base's {buffer}",
     [REASON_TIMES_LESS] = "the head leaves more launches out of the time",

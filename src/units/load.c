@@ -1,6 +1,7 @@
 /* The rows time_to_load and time_to_load/cold: from a process's start until its programs are ready. Those are
  * the programs of the benchmarks that every side has and can build. */
 #include "support/clock.h"
+#include "units/checking/checker.h"
 #include "units/checking/failure.h"
 #include "units/first_launches.h"
 #include "units/kind.h"
@@ -162,6 +163,9 @@ static void finish(Job *job, Task *task) {
             g_clear_pointer(&unit->checks[side], check_free);
     }
     Series *series = task_series(task, unit->name, NULL);
+    series->caveats.is_unchanged = TRUE;
+    for (guint i = 0; i < load->benchmarks->len; i++)
+        series->caveats.is_unchanged &= unit_launches_alike(load->benchmarks->pdata[i], &job->setup);
     gboolean was_timed = task->sides[SIDE_HEAD];
     if (!was_timed)
         series->obstacle = has_fault ? VERDICT_FAILED : VERDICT_SKIPPED;

@@ -13,8 +13,9 @@ typedef struct {
     double now_ns, start_up_ns;
     const Behaviour *row;
     double round_factor;
-    guint head_launches; /* in this visit */
-    double disturbance;  /* what the head has left in the caches, from 0 to 1 */
+    guint head_launches;         /* in this visit */
+    double disturbance;          /* what the head has left in the caches, from 0 to 1 */
+    double waits_ns[SIDE_COUNT]; /* for a core, at each launch of this visit */
     Side side, last_side;
     Leading leading[SIDE_COUNT]; /* the head's serves both sides where they share a process */
 } Machine;
@@ -40,6 +41,7 @@ static double duration_ns(Machine *machine, Side side) {
         ns *= 1 + row->carry_over * machine->disturbance;
         machine->disturbance = fmax(machine->disturbance - 0.25, 0);
     }
+    ns += machine->waits_ns[side];
     return happens(machine, row->outliers) ? ns * g_rand_double_range(machine->random, 1, 6) : ns;
 }
 
@@ -100,8 +102,11 @@ static gboolean visit(void *state, Task *task, const VisitOrder *order, Timer *t
     machine->round_factor = exp(machine->row->round_noise * normal(machine));
     if (machine->row->odd_rounds > 0 && happens(machine, machine->row->odd_rounds))
         machine->round_factor *= 1.2;
-    for (Side side = 0; side < SIDE_COUNT; side++)
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        gboolean is_starved = machine->row->starved > 0 && happens(machine, machine->row->starved / 2);
+        machine->waits_ns[side] = is_starved ? g_rand_double_range(machine->random, 1e4, 4e6) : 0;
         machine->leading[side] = (Leading){.may_lead = machine->row->host_ns > 0};
+    }
     if (machine->script->kind == SCRIPT_SPLIT)
         return (series->open_round =
                     split_visit(&(SplitSides){take_block, now_ns, machine}, order, timer, error)) != NULL;

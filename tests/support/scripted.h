@@ -11,6 +11,7 @@ typedef struct {
     double round_noise;  /* and of the ratio's, from round to round */
     double odd_rounds;   /* the share of rounds in which placement slows the head by a fifth */
     double outliers;     /* the share of samples that something preempts */
+    double starved;      /* the share of visits in which one side waits for a core at every launch */
     double slow_share;   /* the share of the head's launches that take twice as long */
     guint slow_every;    /* or which of them do, counted from the start of a visit */
     double slow_factor;  /* in place of twice */

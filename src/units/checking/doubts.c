@@ -30,7 +30,8 @@ void doubts_from_checks(Unit *unit) {
         return;
     if (excused)
         check_note(head, fault_explaining(REASON_NEWLY_EXCUSED, excused));
-    if (change == CHANGE_STILL_FAILS)
+    gboolean stays_known = base->status == STATUS_KNOWN && head->status == STATUS_KNOWN;
+    if (change == CHANGE_STILL_FAILS || (stays_known && unit->caveats.is_unproved))
         check_note(head, reason_new(REASON_FAILS_EITHER_WAY));
     else if (change == CHANGE_FIXED && !check_has_run(base) && base->faults->len)
         check_note(head, fault_explaining(REASON_BASE_DID_NOT_RUN, base->faults->pdata[0]));

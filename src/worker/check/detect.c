@@ -206,6 +206,19 @@ static void note_open_values(const Examination *exam) {
     }
 }
 
+/* A case that is the same on both sides has nothing to prove, and one with a base is judged against that. */
+static void note_empty_results(const Examination *exam) {
+    const Plan *plan = exam->subject->plan;
+    if (exam->order->is_paired || exam->order->same_launches || exam->subject->side != SIDE_HEAD)
+        return;
+    for (guint i = 0; !exam->check->faults->len && i < plan->buffers->len; i++) {
+        const Buffer *buffer = plan->buffers->pdata[i];
+        if (is_result(buffer) && !buffer->expect && !buffer->verify &&
+            values_are_mostly_not_finite(buffer, exam->first->results[i], exam->first->wanted[i]))
+            check_note(exam->check, with_text(reason_new(REASON_NOT_FINITE), "buffer", buffer->name));
+    }
+}
+
 gboolean detect_faults(const Examined *examined, Check *check, Caveats *caveats, GError **error) {
     const Subject *subject = &examined->subject;
     const CheckOrder *order = examined->order;
@@ -221,6 +234,7 @@ gboolean detect_faults(const Examined *examined, Check *check, Caveats *caveats,
     if (!ran || !local_memory_check(subject, trial_calls(trial), check, error))
         return FALSE;
     note_guards(&exam);
+    note_empty_results(&exam);
     for (guint i = 0; check->faults->len && i < subject->plan->buffers->len; i++)
         is_fixed[i] = FALSE;
     if (order->will_time)
