@@ -97,9 +97,16 @@ function command(declaration) end
 ---@class clgauge.KernelSettings
 ---@field defines? table<string, clgauge.Type|clgauge.Scalar|number|string|boolean>
 ---@field options? string|string[] for the OpenCL compiler
+---@field link? clgauge.Source[] further sources, which are compiled one by one and linked with the kernel's
+---@field without? string[] functions, types and constants to leave out of the kernel's source
 
----A kernel of an OpenCL C file, whose folder is on the include path.
----@param file string|{ source: string } relative to the suite file
+---A file relative to the suite file, or OpenCL C text.
+---@alias clgauge.Part string|{ source: string }
+---One part, or a list of parts to join.
+---@alias clgauge.Source clgauge.Part|clgauge.Part[]
+
+---A kernel of OpenCL C source, whose folders are on the include path, or of a SPIR-V file.
+---@param file clgauge.Source|{ il: string }
 ---@param name string
 ---@param settings? clgauge.KernelSettings
 ---@return clgauge.Kernel

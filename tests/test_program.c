@@ -18,7 +18,7 @@ static void test_defines(void) {
                             "F = Float32(2), U = UInt64(-1), H = -math.huge }, options = '-w'");
     g_assert_cmpstr(program->options, ==,
                     "-DE=0.3333333333333333 -DF=2.0f -DH=-INFINITY -DN=1048576 -DON=1 -DS=abs -DT=uchar "
-                    "-DU=18446744073709551615UL -w -I . -cl-std=CL1.2");
+                    "-DU=18446744073709551615UL -w -I .");
     g_assert_cmpstr(program->name, ==, "kernels/k.cl");
     g_assert_cmpstr(program->source, ==, "kernel void k() {}\n");
     g_assert_true(g_str_has_suffix(program->folder, "/project/kernels"));
@@ -133,7 +133,7 @@ static void test_linked_kernel(void) {
     sandbox_write(bench->box, "real/h.h", "int beside;");
     sandbox_expect(bench->box, 0, "ln -sf ../real/k.cl kernels/k.cl");
     const Program *program = program_of(bench, "k");
-    g_assert_cmpstr(program->options, ==, "-I ../real -I . -cl-std=CL1.2");
+    g_assert_cmpstr(program->options, ==, "-I ../real -I .");
     g_assert_true(program_mentions(program, "beside"));
 }
 

@@ -24,4 +24,4 @@ jobs:
         run: |
           "$CONDA/bin/conda" create --yes --prefix "$RUNNER_TEMP/lint" --override-channels --channel conda-forge actionlint
           sudo ln -s "$RUNNER_TEMP/lint/bin/actionlint" /usr/local/bin/
-      - run: .ci/run
+      - run: PATH=$PATH:$CONDA/bin .ci/run

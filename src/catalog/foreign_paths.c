@@ -42,10 +42,8 @@ static gboolean refuse_file(const Request *request, Side side, const char *file,
 gboolean foreign_paths_refuse(const Request *request, Side side, const Plan *plan, GError **error) {
     for (guint i = 0; i < plan->programs->len; i++) {
         const Program *program = plan->programs->pdata[i];
-        g_autoptr(GList) files =
-            g_list_prepend(program->headers ? g_hash_table_get_keys(program->headers) : NULL, program->name);
-        for (const GList *file = files; file; file = file->next)
-            if (!refuse_file(request, side, file->data, error))
+        for (guint f = 0; f < program->files->len; f++)
+            if (!refuse_file(request, side, program->files->pdata[f], error))
                 return FALSE;
     }
     return TRUE;

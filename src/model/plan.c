@@ -25,6 +25,13 @@ gboolean plan_gather_programs(const Plan *plan, GPtrArray *programs) {
     return programs->len > known;
 }
 
+gboolean plan_has_source(const Plan *plan) {
+    for (guint i = 0; i < plan->programs->len; i++)
+        if (((const Program *)plan->programs->pdata[i])->il)
+            return FALSE;
+    return TRUE;
+}
+
 const Buffer **plan_match_buffers(const Plan *base, const Plan *head) {
     const Buffer **matches = g_new0(const Buffer *, base->buffers->len + 1);
     g_autofree gboolean *is_taken = g_new0(gboolean, head->buffers->len);

@@ -7,19 +7,24 @@
 #include "model/element.h"
 #include "model/fault_kind.h"
 
-/* An OpenCL C program as a suite names it: its source, its build options and what it includes. */
+/* A program as a suite names it: its source or SPIR-V module, its build options and what it includes. */
 typedef struct {
-    char *name;    /* for people: the file relative to the side's root, or the suite's file:line */
+    char *name;    /* for people: each part's file relative to the side's root, or the suite's file:line */
     char *defines; /* for people: "T=float WORKGROUP=1024", sorted; may be empty */
     char *folder;  /* absolute. The build runs here, because PoCL searches the working directory before -I */
-    char *source;  /* valid UTF-8 with no byte-order mark */
-    /* The sorted defines, the suite's options, `-I .`, and -cl-std=CL1.2 unless the suite chose one. They
-     * hold no path of the side's own, so that compiler caches hit across checkouts. An -I folder with a
-     * space is named through /proc/self/fd, so they serve only this process, while the suite lasts. */
+    char *source;  /* all parts, as valid UTF-8 with no byte-order mark; NULL for SPIR-V */
+    GBytes *il;    /* the SPIR-V module, or NULL */
+    GPtrArray *linked; /* Program: compiled one by one, and linked with the source; may be NULL */
+    /* The sorted defines, the suite's options and `-I .`. They hold no path of the side's own, so that compiler
+     * caches hit across checkouts. An -I folder with a space is named through /proc/self/fd, so they serve
+     * only this process, while the suite lasts. */
     char *options;
-    char *text;          /* the source and every file that it may include, without comments: for searching */
-    char *digest;        /* hex SHA-256 of the source, those files and the options; equal across checkouts */
-    GHashTable *headers; /* from the path of each of those files to its digest; may be NULL */
+    /* For searching: the sources and every file that they may include, without comments. For SPIR-V it has a
+     * word of OpenCL C for each kind of instruction that matters to the checks, such as `atomic_`. */
+    char *text;
+    char *digest;        /* hex SHA-256 of the sources, those files and the options; equal across checkouts */
+    GHashTable *headers; /* from the path of each file that `source` may include to its digest; may be NULL */
+    GPtrArray *files;    /* char *: the absolute path of each part, module and header; may be NULL */
 } Program;
 
 /* Values that are made on demand: see suite/contents.h. */
@@ -131,6 +136,9 @@ typedef struct {
 char *plan_name_launch(const Plan *plan, const Step *step);
 /* Appends the plan's programs to a list, but for those whose digest it has. Says whether any was new. */
 gboolean plan_gather_programs(const Plan *plan, GPtrArray *programs);
+
+/* FALSE where one of its programs is SPIR-V, which can be neither altered nor simulated. */
+gboolean plan_has_source(const Plan *plan);
 
 /* For each buffer of `base`, by position, the one of `head` that stands for it, or NULL. That has the same
  * type and count, and the same name or else the same role. The caller frees the array. */

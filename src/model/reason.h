@@ -67,6 +67,8 @@
     KIND(ORDER_MAY_VARY, "order-may-vary") \
     KIND(ORDER_RENAMED, "order-renamed") \
     KIND(ORDER_UNBUILT, "order-unbuilt") \
+    KIND(ORDER_NO_SOURCE, "order-no-source") KIND(UNOPTIMISED_NO_SOURCE, "unoptimised-no-source") \
+    KIND(SIMULATOR_NO_SOURCE, "simulator-no-source") \
     KIND(SIMULATOR_FAILED, "simulator-failed") \
     KIND(SIMULATOR_NO_VALUES, "simulator-no-values") \
     KIND(SIMULATOR_NO_PARTS, "simulator-no-parts") \

@@ -89,6 +89,10 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
         "work-item order: atomics, sub-group and work-group functions may vary by right",
     [REASON_ORDER_RENAMED] = "work-item order: the source has macros of its own for the work-item functions",
     [REASON_ORDER_UNBUILT] = "work-item order: the runtime fails on the altered kernels",
+    [REASON_ORDER_NO_SOURCE] = "work-item order: a SPIR-V program has no source to alter",
+    [REASON_UNOPTIMISED_NO_SOURCE] =
+        "reads that the optimiser hides: a SPIR-V program has no source to alter",
+    [REASON_SIMULATOR_NO_SOURCE] = "Oclgrind: it does not run SPIR-V",
     [REASON_SIMULATOR_FAILED] = "Oclgrind: {error}",
     [REASON_SIMULATOR_NO_VALUES] = "Oclgrind: uninitialised values, since it fails to track them here",
     [REASON_SIMULATOR_NO_PARTS] = "Oclgrind: uninitialised parts of vectors and structs, on which it errs",

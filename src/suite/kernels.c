@@ -31,6 +31,13 @@ static const char *attach_text(lua_State *L, int handle, const char *text) {
     return copy;
 }
 
+/* Returns zeroed memory that lasts as long as the handle. */
+static void *attach_block(lua_State *L, int handle, size_t size) {
+    void *block = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    attach(L, handle);
+    return block;
+}
+
 /* Formats a number as an OpenCL C constant of the type. */
 static const char *format_constant(lua_State *L, ElementType type, Number number, gboolean is_typed) {
     const ElementInfo *info = &ELEMENTS[type];
@@ -80,8 +87,7 @@ static const char *const *read_defines(lua_State *L, int table, int handle) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1), count++)
         if (lua_type(L, -2) != LUA_TSTRING || !is_macro_name(lua_tostring(L, -2)))
             read_refuse(L, -2, "a key of defines", "a macro's name, as in { T = Float32, FAST = true }");
-    const char **defines = lua_newuserdatauv(L, (count + 1) * sizeof *defines, 0);
-    attach(L, handle);
+    const char **defines = attach_block(L, handle, (count + 1) * sizeof *defines);
     const char **next = defines;
     for (const char *const *name = read_keys(L, table); *name; name++) {
         read_field(L, table, *name);
@@ -90,7 +96,6 @@ static const char *const *read_defines(lua_State *L, int table, int handle) {
             *next++ = attach_text(L, handle, script_format(L, "%s=%s", *name, value));
         lua_pop(L, 1);
     }
-    *next = NULL;
     return defines;
 }
 
@@ -108,22 +113,85 @@ static const char *read_options(lua_State *L, int index) {
     return script_keep(L, g_strjoinv(" ", (char **)options));
 }
 
-static void read_origin(lua_State *L, int handle, ProgramRequest *request) {
+static SourcePart read_part(lua_State *L, int index, int handle, const char *what) {
     static const char *const KEYS[] = {"source", NULL};
-    if (lua_type(L, 1) == LUA_TSTRING) {
-        request->file = attach_text(L, handle, read_text(L, 1, "the kernel's file"));
-    } else if (lua_istable(L, 1)) {
-        read_table(L, 1, "the first argument of kernel()", KEYS);
-        read_field(L, 1, "source");
-        request->text = read_text(L, -1, "source");
-        attach(L, handle);
+    if (lua_type(L, index) == LUA_TSTRING)
+        return (SourcePart){.file = attach_text(L, handle, read_text(L, index, "the kernel's file"))};
+    if (!lua_istable(L, index))
+        read_refuse(L, index, what, "a file's path or { source = text }");
+    read_table(L, index, what, KEYS);
+    read_field(L, index, "source");
+    SourcePart part = {.text = read_text(L, -1, "source")};
+    attach(L, handle);
+    return part;
+}
+
+/* Reads one part, or a list of them. */
+static const SourcePart *read_parts(lua_State *L, int index, int handle, const char *what) {
+    size_t listed = lua_istable(L, index) && lua_rawlen(L, index) ? read_list(L, index, what) : 0;
+    SourcePart *parts = attach_block(L, handle, (MAX(listed, 1) + 1) * sizeof *parts);
+    if (!listed)
+        parts[0] = read_part(L, index, handle, what);
+    for (size_t i = 0; i < listed; i++) {
+        lua_rawgeti(L, index, (lua_Integer)i + 1);
+        parts[i] = read_part(L, lua_gettop(L), handle, script_format(L, "part %zu of %s", i + 1, what));
+        lua_pop(L, 1);
+    }
+    return parts;
+}
+
+static void read_origin(lua_State *L, int handle, ProgramRequest *request) {
+    static const char WHAT[] = "the first argument of kernel()";
+    if (lua_istable(L, 1) && !lua_rawlen(L, 1))
+        read_table(L, 1, WHAT, (const char *const[]){"source", "il", NULL});
+    if (lua_istable(L, 1) && !lua_rawlen(L, 1) && read_field(L, 1, "il")) {
+        request->il = attach_text(L, handle, read_text(L, -1, "il"));
+        if (read_field(L, 1, "source"))
+            script_fail(L, "%s has both source and il; give one of them", WHAT);
     } else {
-        read_refuse(L, 1, "the first argument of kernel()", "a file's path or { source = text }");
+        request->parts = read_parts(L, 1, handle, WHAT);
     }
 }
 
+static const SourcePart *const *read_linked(lua_State *L, int list, int handle) {
+    size_t count = read_list(L, list, "link");
+    const SourcePart **linked = attach_block(L, handle, (count + 1) * sizeof(void *));
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        linked[i] = read_parts(L, lua_gettop(L), handle, script_format(L, "entry %zu of link", i + 1));
+        lua_pop(L, 1);
+    }
+    return linked;
+}
+
+static const char *const *read_without(lua_State *L, int list, int handle) {
+    size_t count = read_list(L, list, "without");
+    const char **names = attach_block(L, handle, (count + 1) * sizeof *names);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        names[i] = attach_text(L, handle, read_name(L, -1, "each entry of without"));
+        lua_pop(L, 1);
+    }
+    return names;
+}
+
+static void read_settings(lua_State *L, int table, int handle, ProgramRequest *request) {
+    static const char *const KEYS[] = {"defines", "options", "link", "without", NULL};
+    read_table(L, table, "the settings of kernel()", KEYS);
+    if (read_field(L, table, "defines"))
+        request->defines = read_defines(L, lua_gettop(L), handle);
+    if (read_field(L, table, "options"))
+        request->options = attach_text(L, handle, read_options(L, lua_gettop(L)));
+    if (read_field(L, table, "link"))
+        request->linked = read_linked(L, lua_gettop(L), handle);
+    if (read_field(L, table, "without"))
+        request->without = read_without(L, lua_gettop(L), handle);
+    if (request->il && (*request->defines || request->linked || request->without))
+        script_fail(L, "%s is compiled already, so it takes only options, and no defines, link or without",
+                    request->il);
+}
+
 static int call_kernel(lua_State *L) {
-    static const char *const KEYS[] = {"defines", "options", NULL};
     static const char *const NO_DEFINES[] = {NULL};
     read_at_most(L, 3, "kernel(file, name, { defines = ..., options = ... })");
     KernelHandle *kernel = lua_newuserdatauv(L, sizeof *kernel, 1);
@@ -136,13 +204,8 @@ static int call_kernel(lua_State *L) {
     kernel->request.location = attach_text(L, handle, script_location(L));
     read_origin(L, handle, &kernel->request);
     kernel->name = attach_text(L, handle, read_name(L, 2, "the kernel's name, the second argument,"));
-    if (!lua_isnil(L, 3)) {
-        read_table(L, 3, "the settings of kernel()", KEYS);
-        if (read_field(L, 3, "defines"))
-            kernel->request.defines = read_defines(L, lua_gettop(L), handle);
-        if (read_field(L, 3, "options"))
-            kernel->request.options = attach_text(L, handle, read_options(L, lua_gettop(L)));
-    }
+    if (!lua_isnil(L, 3))
+        read_settings(L, 3, handle, &kernel->request);
     lua_settop(L, handle);
     luaL_setmetatable(L, "kernel");
     return 1;

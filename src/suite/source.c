@@ -12,10 +12,35 @@ static GString *replace_all(const char *text, const char *old, const char *new) 
     return g_string_append(result, text);
 }
 
+/* A file that C++ includes as a string has its code between R"( and )", with only comments around that. */
+static char *unwrap_raw_strings(const char *text) {
+    GString *plain = g_string_new(NULL);
+    g_autoptr(GRegex) opening =
+        strstr(text, "R\"")
+            ? g_regex_new("^((?:\\s++|//[^\\n]*+|/\\*.*?\\*/)*+)R\"(\\w*)\\(", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL)
+            : NULL;
+    while (opening) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(opening, text, 0, &match))
+            break;
+        g_autofree char *before = g_match_info_fetch(match, 1);
+        g_autofree char *tag = g_match_info_fetch(match, 2);
+        g_autofree char *closing = g_strconcat(")", tag, "\"", NULL);
+        const char *start = strchr(text + strlen(before), '(') + 1;
+        const char *end = strstr(start, closing);
+        if (!end)
+            break;
+        g_string_append_len(g_string_append(plain, before), start, end - start);
+        text = end + strlen(closing);
+    }
+    return g_string_free(g_string_append(plain, text), FALSE);
+}
+
 static char *clean_text(const char *bytes, size_t size) {
     g_autofree char *valid = g_utf8_make_valid(size ? bytes : "", (gssize)size);
     g_autoptr(GString) unmarked = replace_all(valid, "\xef\xbb\xbf", "");
-    return g_strdelimit(g_string_free(replace_all(unmarked->str, "\r\n", "\n"), FALSE), "\r", '\n');
+    g_autoptr(GString) lines = replace_all(unmarked->str, "\r\n", "\n");
+    return unwrap_raw_strings(g_strdelimit(lines->str, "\r", '\n'));
 }
 
 /* Returns the length of the string or character constant at `text`, which ends within its line. */

@@ -4,7 +4,7 @@
 #include <glib.h>
 
 typedef struct {
-    char *clean;               /* valid UTF-8 with plain line ends and no byte-order mark */
+    char *clean;               /* valid UTF-8 with plain line ends, and no byte-order mark or C++ wrapper */
     char *code;                /* the same without comments or line continuations */
     char *digest;              /* of the bytes as they were given */
     GPtrArray *includes;       /* char *: the names in its #include lines, whatever #if they stand under */

@@ -108,7 +108,7 @@ static gboolean outline(Session *session, const Question *question, Answer *answ
     Programs *programs = programs_new(folder);
     ProgramRequest wanted = {.anchor = question->name,
                              .location = "init",
-                             .file = question->name,
+                             .parts = (SourcePart[]){{.file = question->name}, {0}},
                              .defines = question->defines,
                              .options = ""};
     const Program *program = programs_get(programs, &wanted, error);

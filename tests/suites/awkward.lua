@@ -72,9 +72,7 @@ end)
 
 right("staged", function()
   local y = output("y", Int32, 64)
-  -- As OpenCL C 1.2, PoCL 5.0 and 6.0 fail to link wait_group_events.
-  local staged = kernel("awkward.cl", "staged", { options = "-cl-std=CL3.0" })
-  launch(staged, { range = 64, workgroup = 16 }, y, input("x", Int32, 64, iota()), local_memory(64))
+  launch(k "staged", { range = 64, workgroup = 16 }, y, input("x", Int32, 64, iota()), local_memory(64))
   expect(y, function(i) return i ~ 15 end)
 end)
 

@@ -44,7 +44,11 @@ static gboolean simulate(const Setup *setup, const Plan *plan, Check *check, Dep
 
 gboolean oclgrind_check(const Setup *setup, const Plan *plan, Check *check, Depth *depth, GError **error) {
     g_autoptr(GError) failure = NULL;
-    *depth = DEPTH_FULL;
+    *depth = plan_has_source(plan) ? DEPTH_FULL : DEPTH_GAVE_UP;
+    if (*depth == DEPTH_GAVE_UP) {
+        check_not_run(check, reason_new(REASON_SIMULATOR_NO_SOURCE));
+        return TRUE;
+    }
     if (!simulate(setup, plan, check, *depth, &failure, error))
         return FALSE;
     /* Tracking values is the part of it that fails most, so the rest gets a run without. */

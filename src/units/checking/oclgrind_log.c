@@ -63,7 +63,10 @@ static gboolean is_handover(const char *report, const Plan *plan, Check *check) 
 }
 
 static char *for_people(const char *report, const Plan *plan) {
-    g_autoptr(GRegex) assembly = g_regex_new("\\n\\t  [^\\n]*!dbg[^\\n]*|\\n\\t?(?=\\n|$)", 0, 0, NULL);
+    /* Beside its assembly and blank lines, this drops the line that Oclgrind quotes for a header or a part,
+     * since it takes that from the wrong file. */
+    g_autoptr(GRegex) assembly = g_regex_new("\\n\\t  [^\\n]*!dbg[^\\n]*|\\n\\t?(?=\\n|$)|"
+        "\\) of (?!input\\.cl:)[^\\n]*\\K:\\n\\t  [^\\n]*", 0, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(assembly, report, -1, 0, "", 0, NULL);
     GString *text = g_string_new(g_strdelimit(plain, "\t", ' '));
     if (plan->programs->len == 1)

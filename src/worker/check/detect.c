@@ -179,6 +179,11 @@ static Reason *obstacle_to_reversal(const Examination *exam) {
 }
 
 static gboolean run_probes(const Examination *exam, GError **error) {
+    if (!plan_has_source(exam->subject->plan)) {
+        check_not_run(exam->check, reason_new(REASON_ORDER_NO_SOURCE));
+        check_not_run(exam->check, reason_new(REASON_UNOPTIMISED_NO_SOURCE));
+        return TRUE;
+    }
     g_autoptr(Reason) obstacle = obstacle_to_reversal(exam);
     if (obstacle && !check_has_kind(exam->check, FAULT_RACE))
         check_not_run(exam->check, reasons_copy(obstacle));

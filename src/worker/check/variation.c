@@ -41,7 +41,8 @@ static void observe(Variation *variation) {
     if (!trial || !trial_run(trial, &(Conditions){.stage = STAGE_PROBE}, NULL))
         return;
     g_autoptr(Snapshot) first = snapshot_take(subject->plan, trial, NULL);
-    gboolean can_reverse = variation->level == PROBE_UNOPTIMISED && !plan_renames_ids(subject->plan);
+    gboolean can_reverse = variation->level == PROBE_UNOPTIMISED && plan_has_source(subject->plan) &&
+                           !plan_renames_ids(subject->plan);
     for (guint run = 1; run <= RUNS; run++) {
         gboolean reversed = run == RUNS && can_reverse;
         if (!trial_run(trial,

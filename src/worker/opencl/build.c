@@ -1,16 +1,15 @@
 #include "worker/opencl/build.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "support/error.h"
 #include "support/stash.h"
+#include "worker/opencl/compile.h"
 #include "worker/opencl/status.h"
 
 /* To make a binary PoCL compiles every kernel once more, which for a large library costs more than it saves.
  */
-enum { MAX_STASHED_KERNELS = 12, MAX_LOG_LENGTH = 16000 };
+enum { MAX_STASHED_KERNELS = 12 };
 
 static const char *or_empty(const char *text) {
     return text ? text : "";
@@ -26,78 +25,6 @@ void build_free(gpointer data) {
     g_free(build);
 }
 
-static char *build_log(Device *device, cl_program handle, const Program *program) {
-    size_t size = 0;
-    clGetProgramBuildInfo(handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    g_autofree char *raw = g_malloc0(size + 1);
-    clGetProgramBuildInfo(handle, device->id, CL_PROGRAM_BUILD_LOG, size, raw, NULL);
-    g_strstrip(raw);
-    g_autofree char *log = g_utf8_make_valid(raw, (gssize)MIN(strlen(raw), MAX_LOG_LENGTH));
-    /* Compilers call the source by the name of a temporary file, or by none. */
-    g_autoptr(GRegex) stand_in =
-        g_regex_new("(/\\S*/tempfile\\S*?\\.cl|<kernel>|<source>|input\\.cl)(?=:\\d)", 0, 0, NULL);
-    return g_regex_replace_literal(stand_in, log, -1, 0, program->name, 0, NULL);
-}
-
-/* Only the first error counts: later ones may follow from it, as when a variable is called `half`. */
-static const char *missing_extension(const Device *device, const char *log) {
-    const char *start = strstr(log, "error:");
-    g_autofree char *first = start ? g_strndup(start, strcspn(start, "\n")) : g_strdup("");
-    static const struct {
-        const char *extension, *complaint;
-    } TYPES[] = {
-        {"cl_khr_fp64", "cl_khr_fp64|(type|name|identifier) '(\\w+ )*double\\d*'"},
-        {"cl_khr_fp16", "cl_khr_fp16|(type|name|identifier) '(\\w+ )*half\\d*'"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(TYPES); i++)
-        if (!device_has_extension(device, TYPES[i].extension) &&
-            g_regex_match_simple(TYPES[i].complaint, first, 0, 0))
-            return TYPES[i].extension;
-    return NULL;
-}
-
-static gboolean explain_failure(Device *device, cl_program handle, const Program *program, cl_int status,
-                                GError **error) {
-    g_autofree char *log = handle ? build_log(device, handle, program) : g_strdup("");
-    const char *extension = missing_extension(device, log);
-    if (extension)
-        return fail_as(error, ERROR_UNFIT, "the device lacks %s", extension);
-    return fail_as(error, ERROR_BUILD, "%s does not compile%s%s (%s)%s%s", program->name,
-                   *program->defines ? " with " : "", program->defines, status_name(status),
-                   *log ? ":\n" : "", log);
-}
-
-static cl_int build_in_folder(Device *device, cl_program handle, const char *folder, const char *options) {
-    int previous = open(".", O_PATH | O_CLOEXEC);
-    cl_int status = chdir(folder) == 0 ? clBuildProgram(handle, 1, &device->id, options, NULL, NULL)
-                                       : CL_INVALID_BUILD_OPTIONS;
-    if (previous >= 0) {
-        g_warn_if_fail(fchdir(previous) == 0);
-        close(previous);
-    }
-    return status;
-}
-
-static cl_program from_source(Device *device, const Program *program, const Variant *variant,
-                              const char *options, GError **error) {
-    g_autofree char *source = g_strconcat(or_empty(variant->prelude), variant->prelude ? "\n#line 1\n" : "",
-                                          program->source, "\n", variant->appendix, NULL);
-    /* Asked before the build too, or a compiler's cache could keep the new code under the old digest. */
-    if (!program_is_current(program, error))
-        return NULL;
-    const char *sources[] = {source};
-    cl_int status = CL_SUCCESS;
-    cl_program handle = clCreateProgramWithSource(device->context, 1, sources, NULL, &status);
-    if (status == CL_SUCCESS)
-        status = build_in_folder(device, handle, program->folder, options);
-    if (program_is_current(program, error) &&
-        (status == CL_SUCCESS || explain_failure(device, handle, program, status, error)))
-        return handle;
-    if (handle)
-        clReleaseProgram(handle);
-    return NULL;
-}
-
 static cl_program from_stash(Device *device, const char *key, const char *options) {
     g_autoptr(GBytes) bytes = stash_get(key);
     if (!bytes)
@@ -111,31 +38,75 @@ static cl_program from_stash(Device *device, const char *key, const char *option
     return handle;
 }
 
-static Build *build_new(Device *device, const Program *program, const Variant *variant, const char *extra,
-                        const char *key) {
-    Build *build = g_new0(Build, 1);
-    build->key = g_strdup(key);
-    build->options = g_strdup(or_empty(variant->side_options));
-    /* The digest is there for compiler caches that overlook an edit to an included file. */
-    g_autofree char *options = g_strdup_printf("%s -cl-kernel-arg-info -D CLGAUGE_DIGEST_%.16s %s",
-                                               program->options, program->digest, extra);
-    g_strstrip(options);
-    build->handle = variant->from_stash ? from_stash(device, key, options) : NULL;
+static char *extra_options(const Variant *variant) {
+    return g_strstrip(g_strjoin(" ", or_empty(variant->side_options), variant->options, NULL));
+}
+
+static char *key_of(const Device *device, const Program *program, const Variant *variant) {
+    g_autofree char *extra = extra_options(variant);
+    return g_strjoin("\n", device->runtime_key, program->digest, extra, or_empty(variant->prelude),
+                     or_empty(variant->appendix), NULL);
+}
+
+static char *name_of(const Device *device, const Program *program, const Variant *variant) {
+    g_autofree char *key = key_of(device, program, variant);
+    return g_strdup_printf("%u %s", variant->copy, key);
+}
+
+/* Lists the options for the language's version that are worth a try, the best first. Runtimes have different
+ * defaults, so that is 1.2. But our choice must not cause a fault, so the runtime's own comes next. */
+static const char *const *versions_for(const Device *device, const Program *program, const char *extra) {
+    static const char *const GIVEN[] = {"", NULL};
+    static const char *const OURS_FIRST[] = {"-cl-std=CL1.2", "", NULL};
+    static const char *const THEIRS_FIRST[] = {"", "-cl-std=CL1.2", NULL};
+    if (program->il || strstr(program->options, "-cl-std=") || strstr(extra, "-cl-std="))
+        return GIVEN;
+    /* These releases compile a call of this function as 1.2, and then abort at the launch. */
+    return g_regex_match_simple("PoCL [4-6]\\.", or_empty(json_get_text(device->description, "runtime")), 0, 0) &&
+                   program_mentions(program, "wait_group_events")
+               ? THEIRS_FIRST
+               : OURS_FIRST;
+}
+
+/* Of two logs the shorter is kept, since the other also has the errors of the wrong version. */
+static void try_version(Device *device, const Variant *variant, const char *version, Build *build) {
+    g_autofree char *extra = extra_options(variant);
+    g_autofree char *added = g_strjoin(" ", version, extra, NULL);
+    g_autofree char *options = compile_options(build->program, added);
+    g_autoptr(GError) failure = NULL;
+    build->version = version;
+    build->handle = variant->from_stash ? from_stash(device, build->key, options) : NULL;
     build->is_stashed = build->handle != NULL;
     if (!build->handle)
-        build->handle = from_source(device, program, variant, options, &build->error);
+        build->handle = compile_program(device, build->program, variant, added, &failure);
+    if (!failure || !build->error || strlen(failure->message) < strlen(build->error->message)) {
+        g_clear_error(&build->error);
+        build->error = g_steal_pointer(&failure);
+    }
+}
+
+static Build *build_new(Device *device, const Program *program, const Variant *variant) {
+    Build *build = g_new(Build, 1);
+    *build = (Build){.key = key_of(device, program, variant),
+                     .program = program,
+                     .options = g_strdup(or_empty(variant->side_options))};
+    g_autofree char *extra = extra_options(variant);
+    const char *const *versions = versions_for(device, program, extra);
+    /* An altered build has the version of the plain one, or it might be another program. */
+    g_autofree char *plain_name = name_of(device, program, &(Variant){.side_options = variant->side_options});
+    const Build *plain = versions[1] ? g_hash_table_lookup(device->builds, plain_name) : NULL;
+    gboolean is_decided = plain && plain->handle;
+    try_version(device, variant, is_decided ? plain->version : versions[0], build);
+    if (!is_decided && versions[1] && g_error_matches(build->error, CLGAUGE_ERROR, ERROR_BUILD))
+        try_version(device, variant, versions[1], build);
     return build;
 }
 
 Build *build_program(Device *device, const Program *program, const Variant *variant, GError **error) {
-    g_autofree char *extra =
-        g_strstrip(g_strjoin(" ", or_empty(variant->side_options), variant->options, NULL));
-    g_autofree char *key = g_strjoin("\n", device->runtime_key, program->digest, extra,
-                                     or_empty(variant->prelude), or_empty(variant->appendix), NULL);
-    g_autofree char *name = g_strdup_printf("%u %s", variant->copy, key);
+    g_autofree char *name = name_of(device, program, variant);
     Build *build = g_hash_table_lookup(device->builds, name);
     if (!build) {
-        build = build_new(device, program, variant, extra, key);
+        build = build_new(device, program, variant);
         g_hash_table_insert(device->builds, g_steal_pointer(&name), build);
     }
     build->program = program;

@@ -11,11 +11,15 @@
         .source = (char *)(text)                                                                             \
     }
 
-/* How a build departs from the program as the suite gave it. Any text may be NULL. */
+/* This starts a function in a prelude, so that linked sources can each have their own. */
+#define OWN_FUNCTION "\n#if __OPENCL_C_VERSION__ >= 120\nstatic\n#endif\n"
+
+/* How a build departs from the program as the suite gave it. Any text may be NULL. A SPIR-V program fails
+ * to build with a prelude or an appendix. */
 typedef struct {
     const char *side_options, *options; /* added after the program's own */
-    const char *prelude;                /* put before the source */
-    const char *appendix;               /* put after it */
+    const char *prelude;  /* put before the source, and before each linked one */
+    const char *appendix; /* put after the source, which holds the kernel, and after no linked one */
     /* Builds that differ only in this are separate objects. Each side has its own, so that identical sources
      * are measured as any others are. */
     guint copy;
@@ -27,12 +31,13 @@ typedef struct {
     char *key;              /* equal for builds of the same text and options */
     const Program *program; /* the one that it was last asked for by */
     char *options;          /* the side's */
+    const char *version; /* static: the option that we added for the language's version; may be empty */
     gboolean is_stashed;
     GError *error; /* why there is no handle */
 } Build;
 
 /* The built program, which belongs to the device. A failure is ERROR_BUILD with the compiler's log, or
- * ERROR_UNFIT where the device lacks a floating-point type. */
+ * ERROR_UNFIT where the device lacks an extension that the program needs. */
 Build *build_program(Device *device, const Program *program, const Variant *variant, GError **error);
 
 /* Stashes the binary: on PoCL it loads in a fifteenth of the time that a cached source takes. */

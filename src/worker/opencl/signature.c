@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "suite/spirv.h"
 #include "support/stash.h"
 #include "worker/opencl/memory.h"
 
@@ -102,6 +103,19 @@ static Parameter parameter_at(Device *device, const Build *build, cl_kernel kern
     return parameter;
 }
 
+/* A runtime may know nothing of a SPIR-V kernel's parameter, or only the name of a typedef. */
+static void complete_from_module(Parameter *parameter, SpirvParameter found) {
+    if (found.form == SPIRV_OTHER || parameter->kind == PARAMETER_SCALAR)
+        return;
+    parameter->kind = found.form == SPIRV_SCALAR  ? PARAMETER_SCALAR
+                      : found.form == SPIRV_LOCAL ? PARAMETER_LOCAL
+                                                  : PARAMETER_POINTER;
+    parameter->type = found.type;
+    if (!*parameter->type_name)
+        g_strlcpy(parameter->type_name, found.form == SPIRV_SCALAR ? ELEMENTS[found.type].cl_name : "void*",
+                  sizeof parameter->type_name);
+}
+
 GBytes *signature_of(Device *device, const Build *build, cl_kernel kernel, const char *kernel_name) {
     /* Altered builds have the same signature, and a typedef costs a compilation. */
     g_autofree char *key = g_strjoin("\n", "signature", kernel_name, device->runtime_key,
@@ -112,8 +126,11 @@ GBytes *signature_of(Device *device, const Build *build, cl_kernel kernel, const
     cl_uint count = 0;
     clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
     Parameter *parameters = g_new0(Parameter, count);
-    for (cl_uint i = 0; i < count; i++)
+    for (cl_uint i = 0; i < count; i++) {
         parameters[i] = parameter_at(device, build, kernel, i);
+        if (build->program->il)
+            complete_from_module(&parameters[i], spirv_parameter(build->program->il, kernel_name, i));
+    }
     stash_put(key, parameters, count * sizeof *parameters);
     return g_bytes_new_take(parameters, count * sizeof *parameters);
 }
