@@ -1,9 +1,13 @@
 ---@meta
 -- What a clgauge suite may call, for the Lua language server. Add this file to `workspace.library`.
 
+---A typed scalar, vector or struct.
 ---@class clgauge.Scalar
 
----An element type. As a define it is the OpenCL C name; called, it makes a typed scalar.
+---A number, a list for a vector or an array, or a table by field name for a struct.
+---@alias clgauge.Value number|table|clgauge.Scalar
+
+---An element type. As a define it is the OpenCL C name; called, it makes a typed value.
 ---@class clgauge.Type
 ---@field size integer in bytes
 ---@field name string such as "Float32"
@@ -12,7 +16,7 @@
 ---@field is_signed boolean
 ---@field epsilon number the gap above 1; 0 for integers
 ---@operator concat(string): string
----@overload fun(value: number): clgauge.Scalar
+---@overload fun(value: clgauge.Value): clgauge.Scalar
 
 ---@type clgauge.Type
 Int8 = nil
@@ -37,9 +41,71 @@ Float32 = nil
 ---@type clgauge.Type
 Float64 = nil
 
+---A vector type, whose values are lists. Three lanes take the room of four.
+---@param type clgauge.Type
+---@param lanes 2|3|4|8|16
+---@return clgauge.Type
+function Vector(type, lanes) end
+
+---A struct type, laid out as OpenCL C does. Name the fields as the kernel's source does.
+---@param fields { [1]: string, [2]: clgauge.Type, [3]: integer? }[] each a name, a type and, for an array, its length
+---@return clgauge.Type
+function Struct(fields) end
+
+---The type of a buffer that lies in coarse-grained shared virtual memory.
+---@param type clgauge.Type of its elements
+---@return clgauge.Type
+function SVM(type) end
+
+---@class clgauge.ImageSettings
+---@field normalized? boolean kernels see the integers as floats from 0, or -1, to 1
+---@field order? "R"|"A"|"INTENSITY"|"LUMINANCE"|"RG"|"RA"|"RGBA"|"BGRA"|"ARGB"|"ABGR"|"sRGBA"|"sBGRA"
+
+---The type of an `image1d_t`, whose count is { width }.
+---@param type clgauge.Type of a channel
+---@param channels 1|2|4
+---@param settings? clgauge.ImageSettings
+---@return clgauge.Type
+function Image1D(type, channels, settings) end
+
+---The type of an `image1d_buffer_t`, whose count is { width }.
+---@param type clgauge.Type of a channel
+---@param channels 1|2|4
+---@param settings? clgauge.ImageSettings
+---@return clgauge.Type
+function ImageBuffer(type, channels, settings) end
+
+---The type of an `image2d_t`, whose count is { width, height }.
+---@param type clgauge.Type of a channel
+---@param channels 1|2|4
+---@param settings? clgauge.ImageSettings
+---@return clgauge.Type
+function Image2D(type, channels, settings) end
+
+---The type of an `image3d_t`, whose count is { width, height, depth }.
+---@param type clgauge.Type of a channel
+---@param channels 1|2|4
+---@param settings? clgauge.ImageSettings
+---@return clgauge.Type
+function Image3D(type, channels, settings) end
+
+---The type of an `image1d_array_t`, whose count is { width, layers }.
+---@param type clgauge.Type of a channel
+---@param channels 1|2|4
+---@param settings? clgauge.ImageSettings
+---@return clgauge.Type
+function Image1DArray(type, channels, settings) end
+
+---The type of an `image2d_array_t`, whose count is { width, height, layers }.
+---@param type clgauge.Type of a channel
+---@param channels 1|2|4
+---@param settings? clgauge.ImageSettings
+---@return clgauge.Type
+function Image2DArray(type, channels, settings) end
+
 ---Indexed from 0, it gives the initial values; in verify(), the final ones.
 ---@class clgauge.Buffer
----@field [integer] number
+---@field [integer] any a number, or a table for a vector or struct
 ---@field count integer
 ---@field name string
 ---@field type clgauge.Type
@@ -49,9 +115,11 @@ Float64 = nil
 ---@class clgauge.Pattern
 ---@class clgauge.Bytes
 ---@class clgauge.LocalMemory
+---@class clgauge.Sampler
+---@class clgauge.Null
 
----@alias clgauge.Fill number|number[]|clgauge.Scalar|clgauge.Pattern|clgauge.Bytes|fun(i: integer): number
----@alias clgauge.Argument clgauge.Buffer|number|clgauge.Scalar|clgauge.LocalMemory|clgauge.Bytes
+---@alias clgauge.Fill clgauge.Value|clgauge.Pattern|clgauge.Bytes|fun(i: integer): clgauge.Value
+---@alias clgauge.Argument clgauge.Buffer|number|clgauge.Scalar|clgauge.LocalMemory|clgauge.Bytes|clgauge.Sampler|clgauge.Null
 ---@alias clgauge.Axes table<string, any[]>[]
 
 ---@alias clgauge.FaultKind
@@ -125,7 +193,7 @@ function build(line) end
 ---A buffer that the launches must leave unchanged.
 ---@param name string
 ---@param type clgauge.Type
----@param count number
+---@param count number|number[] a list of sizes for an image
 ---@param fill clgauge.Fill
 ---@return clgauge.Buffer
 function input(name, type, count, fill) end
@@ -133,14 +201,14 @@ function input(name, type, count, fill) end
 ---A buffer whose every element the launches must write, except where expect() gives nil.
 ---@param name string
 ---@param type clgauge.Type
----@param count number
+---@param count number|number[] a list of sizes for an image
 ---@return clgauge.Buffer
 function output(name, type, count) end
 
 ---A buffer that the launches may change. It is restored before every sample.
 ---@param name string
 ---@param type clgauge.Type
----@param count number
+---@param count number|number[] a list of sizes for an image
 ---@param fill clgauge.Fill
 ---@return clgauge.Buffer
 function inout(name, type, count, fill) end
@@ -148,7 +216,7 @@ function inout(name, type, count, fill) end
 ---A buffer with no promise before or after.
 ---@param name string
 ---@param type clgauge.Type
----@param count number
+---@param count number|number[] a list of sizes for an image
 ---@return clgauge.Buffer
 function scratch(name, type, count) end
 
@@ -172,9 +240,31 @@ function bytes(text) end
 ---@return clgauge.LocalMemory
 function local_memory(size) end
 
+---@class clgauge.SamplerSettings
+---@field address? "none"|"clamp_to_edge"|"clamp"|"repeat"|"mirrored_repeat" "none" unless given
+---@field filter? "nearest"|"linear" "nearest" unless given
+---@field normalized? boolean coordinates run from 0 to 1
+
+---The argument for a `sampler_t`.
+---@param settings clgauge.SamplerSettings
+---@return clgauge.Sampler
+function sampler(settings) end
+
+---Some of a buffer's elements, as an argument. An access outside them is out of bounds.
+---@param buffer clgauge.Buffer
+---@param first number counted from 0
+---@param count number
+---@return clgauge.Buffer
+function slice(buffer, first, count) end
+
+---A null pointer, as an argument.
+---@type clgauge.Null
+null = nil
+
 ---@class clgauge.Shape
 ---@field range number|number[] rounded up to a multiple of the work-group
 ---@field workgroup? number|number[] padded with ones; left out, the runtime picks
+---@field offset? number|number[] of the global ids
 ---@field timed? boolean false for leading launches that prepare data
 
 ---Adds a launch. A case's launches run in order and are timed as one.
@@ -196,7 +286,7 @@ function write(buffer, fill) end
 
 ---Gives a buffer's final contents. A function returns nil for "any value".
 ---@param buffer clgauge.Buffer
----@param values? clgauge.Fill|fun(i: integer): number?
+---@param values? clgauge.Fill|fun(i: integer): clgauge.Value?
 ---@param tolerance? clgauge.Tolerance
 ---@overload fun(buffer: clgauge.Buffer, tolerance: clgauge.Tolerance)
 function expect(buffer, values, tolerance) end

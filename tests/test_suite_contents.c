@@ -28,7 +28,8 @@ static void test_fills(void) {
         const Plan *plan = bench_case(bench, body);
         g_autoptr(GString) shown = g_string_new(NULL);
         for (size_t j = 0; j < buffer_at(plan, 0)->count; j++) {
-            g_autofree char *element = element_format(buffer_at(plan, 0)->type, contents_at(plan, 0), j);
+            g_autofree char *element =
+                element_format(buffer_at(plan, 0)->layout->type, contents_at(plan, 0), j);
             g_string_append_printf(shown, "%s%s", j ? " " : "", element);
         }
         g_assert_cmpstr(shown->str, ==, FILLS[i][1]);
@@ -66,7 +67,7 @@ static void test_random_ranges(void) {
         double lowest = G_MAXDOUBLE;
         double highest = -G_MAXDOUBLE;
         for (size_t j = 0; j < 50000; j++) {
-            double value = element_load(buffer_at(plan, 0)->type, contents_at(plan, 0), j).real;
+            double value = element_load(buffer_at(plan, 0)->layout->type, contents_at(plan, 0), j).real;
             lowest = MIN(lowest, value);
             highest = MAX(highest, value);
         }

@@ -68,7 +68,7 @@ static void add_slot(Guess *guess, const json_t *parameter, const char *text, co
     g_autofree char *declared = json_get_flag(parameter, "is_struct") ? clue_fields(text, type_name) : NULL;
     const char *fields = json_get_flag(parameter, "is_struct") && !declared ? "" : declared;
     ParameterKind kind = (ParameterKind)json_get_integer(parameter, "kind");
-    if (kind == PARAMETER_UNSUPPORTED) {
+    if (kind == PARAMETER_IMAGE || kind == PARAMETER_SAMPLER || kind == PARAMETER_UNSUPPORTED) {
         guess->unsupported = g_strdup_printf(
             "its parameter %s has the type %s; images and samplers are not supported", slot.name, type_name);
         return;

@@ -51,11 +51,21 @@ static void add_program(Digest *digest, const void *item) {
                 THROUGH(add_text, it->digest), LEFT_OUT(it->headers), LEFT_OUT(it->files));
 }
 
+#define SIZES(field)                                                                                         \
+    { VALUE((field)[0]), VALUE((field)[1]), VALUE((field)[2]) }
+
+/* The names of a struct's fields take no time. */
+static void add_layout(Digest *digest, const Layout *layout) {
+    (void)VALUE(layout->signature);
+}
+
 static void add_buffer(Digest *digest, const void *item) {
     const Buffer *it = digest->filled = item;
-    EVERY_FIELD(Buffer, LEFT_OUT(it->name), VALUE(it->position), VALUE(it->role), VALUE(it->type),
-                VALUE(it->count), THROUGH(add_contents, it->fill), LEFT_OUT(it->tolerance),
-                LEFT_OUT(it->expect), LEFT_OUT(it->verify));
+    EVERY_FIELD(Buffer, LEFT_OUT(it->name), VALUE(it->position), VALUE(it->role), VALUE(it->storage),
+                {VALUE(it->image.kind), VALUE(it->image.order), VALUE(it->image.is_normalized),
+                 SIZES(it->image.sizes)},
+                THROUGH(add_layout, it->layout), VALUE(it->count), THROUGH(add_contents, it->fill),
+                LEFT_OUT(it->tolerance), LEFT_OUT(it->expect), LEFT_OUT(it->verify));
 }
 
 static void add_arguments(Digest *digest, const GArray *arguments) {
@@ -64,18 +74,19 @@ static void add_arguments(Digest *digest, const GArray *arguments) {
         const Argument *it = &g_array_index(arguments, Argument, i);
         EVERY_FIELD(Argument, VALUE(it->kind), THROUGH(add_position, it->buffer),
                     {VALUE(it->number.is_integer), VALUE(it->number.integer), VALUE(it->number.real)},
-                    VALUE(it->type), VALUE(it->local_size), THROUGH(add_bytes, it->bytes));
+                    VALUE(it->type), VALUE(it->local_size), THROUGH(add_bytes, it->bytes),
+                    LEFT_OUT(it->layout), VALUE(it->is_slice),
+                    {VALUE(it->slice.first), VALUE(it->slice.count)},
+                    {VALUE(it->sampling.addressing), VALUE(it->sampling.is_linear),
+                     VALUE(it->sampling.is_normalized)});
     }
 }
-
-#define SIZES(field)                                                                                         \
-    { VALUE((field)[0]), VALUE((field)[1]), VALUE((field)[2]) }
 
 /* The runtime is given the rounded range, and never sees the one that the suite asked for. */
 static void add_launch(Digest *digest, const Launch *it) {
     EVERY_FIELD(Launch, {THROUGH(add_program, it->kernel.program), THROUGH(add_text, it->kernel.name)},
                 VALUE(it->dimensions), {LEFT_OUT(it->range[0])}, SIZES(it->global), SIZES(it->workgroup),
-                THROUGH(add_arguments, it->arguments));
+                THROUGH(add_arguments, it->arguments), SIZES(it->offset));
 }
 
 static void add_step(Digest *digest, const void *item) {

@@ -55,6 +55,14 @@ static inline void element_store_bits(size_t size, void *elements, size_t i, gui
         ((guint8 *)elements)[i] = (guint8)bits;
 }
 
+static inline guint64 element_load_bits(size_t size, const void *elements, size_t i) {
+    if (size == 4)
+        return ((const guint32 *)elements)[i];
+    if (size == 8)
+        return ((const guint64 *)elements)[i];
+    return size == 2 ? ((const guint16 *)elements)[i] : ((const guint8 *)elements)[i];
+}
+
 Number number_from_integer(gint64 integer);
 Number number_from_real(double real);
 /* The nearest value of a float type, ties to even. */

@@ -1,5 +1,15 @@
 #include "model/plan.h"
 
+#include <string.h>
+
+void *buffer_copy(const Buffer *buffer, const void *contents) {
+    return memcpy(g_malloc(buffer_size(buffer) + 1), contents, buffer_size(buffer));
+}
+
+gboolean buffers_are_alike(const Buffer *a, const Buffer *b) {
+    return a->layout->signature == b->layout->signature && a->count == b->count;
+}
+
 char *plan_name_launch(const Plan *plan, const Step *step) {
     guint number = 0;
     guint count = 0;
@@ -40,7 +50,7 @@ const Buffer **plan_match_buffers(const Plan *base, const Plan *head) {
             const Buffer *sought = base->buffers->pdata[b];
             for (guint h = 0; !matches[b] && h < head->buffers->len; h++) {
                 const Buffer *found = head->buffers->pdata[h];
-                if (is_taken[h] || found->type != sought->type || found->count != sought->count ||
+                if (is_taken[h] || !buffers_are_alike(found, sought) ||
                     !(by_name ? g_str_equal(found->name, sought->name) : found->role == sought->role))
                     continue;
                 matches[b] = found;

@@ -4,8 +4,9 @@
 
 #include <glib.h>
 
-#include "model/element.h"
 #include "model/fault_kind.h"
+#include "model/image.h"
+#include "model/layout.h"
 
 /* A program as a suite names it: its source or SPIR-V module, its build options and what it includes. */
 typedef struct {
@@ -15,9 +16,9 @@ typedef struct {
     char *source;  /* all parts, as valid UTF-8 with no byte-order mark; NULL for SPIR-V */
     GBytes *il;    /* the SPIR-V module, or NULL */
     GPtrArray *linked; /* Program: compiled one by one, and linked with the source; may be NULL */
-    /* The sorted defines, the suite's options and `-I .`. They hold no path of the side's own, so that compiler
-     * caches hit across checkouts. An -I folder with a space is named through /proc/self/fd, so they serve
-     * only this process, while the suite lasts. */
+    /* The sorted defines, the suite's options and `-I .`. They hold no path of the side's own, so that
+     * compiler caches hit across checkouts. An -I folder with a space is named through /proc/self/fd, so they
+     * serve only this process, while the suite lasts. */
     char *options;
     /* For searching: the sources and every file that they may include, without comments. For SPIR-V it has a
      * word of OpenCL C for each kind of instruction that matters to the checks, such as `atomic_`. */
@@ -33,6 +34,9 @@ typedef struct Oracle Oracle;
 
 typedef enum { ROLE_INPUT, ROLE_OUTPUT, ROLE_INOUT, ROLE_SCRATCH } BufferRole;
 
+/* The kind of memory that holds a buffer. */
+typedef enum { STORAGE_BUFFER, STORAGE_IMAGE, STORAGE_SVM } Storage;
+
 /* Each is NAN where the suite gave none. */
 typedef struct {
     double ulp, rel, abs;
@@ -42,17 +46,28 @@ typedef struct {
     char *name;
     guint position; /* in the plan's buffers */
     BufferRole role;
-    ElementType type;
-    size_t count; /* at least 1 */
-    Fill *fill;   /* NULL for output and scratch */
+    Storage storage;
+    Image image;          /* all 0 unless it is one */
+    const Layout *layout; /* of its elements; those of an image are single channels */
+    size_t count;         /* of its numbers, of which a vector or a struct has several; may be 0 */
+    Fill *fill;           /* NULL for output and scratch */
     Tolerance tolerance;
     Oracle *expect; /* NULL where no values are expected */
     Oracle *verify; /* NULL where there is no verify() */
 } Buffer;
 
-static inline size_t buffer_size(const Buffer *buffer) {
-    return buffer->count * ELEMENTS[buffer->type].size;
+static inline size_t buffer_elements(const Buffer *buffer) {
+    return buffer->count / buffer->layout->count;
 }
+
+static inline size_t buffer_size(const Buffer *buffer) {
+    return buffer_elements(buffer) * buffer->layout->size;
+}
+
+/* A copy of the buffer's contents, which the caller frees. It is not NULL, even for an empty buffer. */
+void *buffer_copy(const Buffer *buffer, const void *contents);
+/* Whether the two have the same numbers in the same places, whatever holds them. */
+gboolean buffers_are_alike(const Buffer *a, const Buffer *b);
 
 static inline gboolean is_result(const Buffer *buffer) {
     return buffer->role == ROLE_OUTPUT || buffer->role == ROLE_INOUT;
@@ -69,7 +84,14 @@ typedef enum {
     ARGUMENT_SCALAR, /* has a type of its own */
     ARGUMENT_LOCAL,
     ARGUMENT_BYTES,
+    ARGUMENT_SAMPLER,
+    ARGUMENT_NULL,
 } ArgumentKind;
+
+/* Some of a buffer's elements. */
+typedef struct {
+    size_t first, count;
+} Slice;
 
 typedef struct {
     ArgumentKind kind;
@@ -78,6 +100,10 @@ typedef struct {
     ElementType type;     /* SCALAR */
     size_t local_size;    /* LOCAL */
     GBytes *bytes;        /* BYTES */
+    const Layout *layout; /* BYTES: the vector or struct that they are; NULL for bytes() */
+    gboolean is_slice;    /* BUFFER */
+    Slice slice;          /* BUFFER: all of it, unless it is a slice */
+    Sampling sampling;    /* SAMPLER */
 } Argument;
 
 typedef struct {
@@ -87,6 +113,7 @@ typedef struct {
     size_t global[3];    /* the range rounded up to a multiple of the work-group */
     size_t workgroup[3]; /* all 0 where the runtime picks, else 1 in unused dimensions */
     GArray *arguments;   /* Argument */
+    size_t offset[3];    /* of the global ids */
 } Launch;
 
 /* A launch or, where `launch` is NULL, a write() of `fill` to `buffer`. */
@@ -141,8 +168,12 @@ gboolean plan_gather_programs(const Plan *plan, GPtrArray *programs);
 gboolean plan_has_source(const Plan *plan);
 
 /* For each buffer of `base`, by position, the one of `head` that stands for it, or NULL. That has the same
- * type and count, and the same name or else the same role. The caller frees the array. */
+ * numbers, and the same name or else the same role. The caller frees the array. */
 const Buffer **plan_match_buffers(const Plan *base, const Plan *head);
+
+static inline const Argument *launch_argument(const Launch *launch, guint index) {
+    return &g_array_index(launch->arguments, Argument, index);
+}
 
 static inline size_t launch_items(const Launch *launch) {
     return launch->global[0] * launch->global[1] * launch->global[2];

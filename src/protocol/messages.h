@@ -74,8 +74,10 @@ typedef enum {
     PARAMETER_POINTER, /* to global or constant memory */
     PARAMETER_LOCAL,
     PARAMETER_SCALAR,
-    PARAMETER_AGGREGATE,   /* a struct or vector by value */
-    PARAMETER_UNSUPPORTED, /* an image, sampler or pipe */
+    PARAMETER_AGGREGATE, /* a struct or vector by value */
+    PARAMETER_IMAGE,
+    PARAMETER_SAMPLER,
+    PARAMETER_UNSUPPORTED, /* a queue, or a depth or multi-sample image */
     PARAMETER_UNKNOWN,     /* the runtime does not say */
 } ParameterKind;
 

@@ -4,10 +4,14 @@
 
 /* In a template, {name} is a fact, and {name|one|many} is one of two words, by whether that fact is 1. A part
  * between < and > is left out where one of its facts is missing. */
-#define SIZES "<: the launch has {items} work-item{items||s}; {culprit} has {size} element{size||s}>"
+#define SIZES                                                                                                \
+    "<: the launch has {items} work-item{items||s}; {culprit} has {size} element{size||s}>"                  \
+    "<: the launch has {items} work-item{items||s}; {culprit} has {pixels} pixels>"
+#define PIXEL "< (x {x}><, y {y}><, z {z}><, layer {layer}><, channel {channel})>"
+#define OUTSIDE "outside <the slice of {slice_count} from {slice_first} in >{culprit}"
 #define ELEMENTS_ARE(what)                                                                                   \
     "<after {launch}, >{count} of {buffer}'s {elements} element{elements||s} {count|is|are} " what           \
-    ", first {buffer}[{index}]"
+    ", first {buffer}[{index}]<{field}>" PIXEL
 #define FOLLOWS(when) ELEMENTS_ARE("different when " when) ": found {found}, otherwise {expected}"
 #define LIKELY ".\nLikely cause: "
 #define RACE                                                                                                 \
@@ -100,8 +104,8 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_SIMULATOR_NO_PROGRAMS] = "oclgrind: it does not run whole programs",
 
     [REASON_STRAY_WRITE] =
-        "{launch} writes {count} element{count||s} outside {culprit}, first {culprit}[{index}] = {found}",
-    [REASON_STRAY_READ] = "{launch} reads outside {culprit}, first at {culprit}[{index}]",
+        "{launch} writes {count} element{count||s} " OUTSIDE ", first {culprit}[{index}]< = {found}>",
+    [REASON_STRAY_READ] = "{launch} reads " OUTSIDE ", first at {culprit}[{index}]",
     [REASON_RUNAWAY] = "stopped while {activity}: it runs on and on outside {buffer}, first at "
                        "{buffer}[{index}]" LIKELY "a loop without a bound, or a wrong stride",
     [REASON_UNWRITTEN] = ELEMENTS_ARE("unwritten") "< and last {buffer}[{last}]>"

@@ -5,7 +5,7 @@
 #include "suite/fill.h"
 #include "suite/limits.h"
 #include "suite/reading.h"
-#include "suite/values.h"
+#include "suite/types.h"
 #include "suite/view.h"
 
 static const char *read_new_name(lua_State *L, const GPtrArray *buffers) {
@@ -18,24 +18,49 @@ static const char *read_new_name(lua_State *L, const GPtrArray *buffers) {
     return name;
 }
 
+/* These two read the third argument, and return how many elements it makes, or G_MAXSIZE for more. */
+static size_t read_count(lua_State *L, const char *name) {
+    return (size_t)read_integer(L, 3, script_format(L, "the count of '%s'", name), 0, G_MAXINT64);
+}
+
+static size_t read_image_sizes(lua_State *L, const char *name, Image *image) {
+    const ImageKindInfo *kind = &IMAGE_KINDS[image->kind];
+    const char *what = script_format(L, "the size of '%s'", name);
+    guint given = read_sizes(L, 3, what, 1, image->sizes);
+    if (given != kind->dimensions)
+        script_fail(L, "%s has %u number%s, but an %s takes { width%s%s }", what, given,
+                    given == 1 ? "" : "s", kind->name, g_strcmp0(kind->axes[1], "y") == 0 ? ", height" : "",
+                    image->kind == IMAGE_3D         ? ", depth"
+                    : image->kind >= IMAGE_1D_ARRAY ? ", layers"
+                                                    : "");
+    size_t count = CHANNEL_COUNTS[image->order];
+    for (guint d = 0; d < given; d++)
+        if (__builtin_mul_overflow(count, image->sizes[d], &count))
+            return G_MAXSIZE;
+    return count;
+}
+
 static int declare_buffer(lua_State *L, Draft *draft, BufferRole role, const char *usage) {
     gboolean has_fill = role == ROLE_INPUT || role == ROLE_INOUT;
     read_at_most(L, has_fill ? 4 : 3, usage);
     GPtrArray *buffers = draft->plan.buffers;
     const char *name = read_new_name(L, buffers);
-    const Value *type = value_at(L, 2, VALUE_TYPE);
+    const SuiteType *type = type_at(L, 2);
     if (!type)
         read_refuse(L, 2, script_format(L, "the type of '%s'", name), "a type such as Float32 or Int32");
-    size_t count = (size_t)read_integer(L, 3, script_format(L, "the count of '%s'", name), 1, G_MAXINT64);
-    if (count > ((size_t)LIMIT_BUFFER_GIB << 30) / ELEMENTS[type->type].size)
+    Image image = type->image;
+    size_t count = type->storage == STORAGE_IMAGE ? read_image_sizes(L, name, &image) : read_count(L, name);
+    if (count > ((size_t)LIMIT_BUFFER_GIB << 30) / type->layout->size)
         script_fail(L, "buffer '%s', with %zu elements of %s, passes the limit of %d GiB; use fewer", name,
-                    count, ELEMENTS[type->type].name, LIMIT_BUFFER_GIB);
+                    count, type->layout->name, LIMIT_BUFFER_GIB);
     Buffer *buffer = g_new(Buffer, 1);
     *buffer = (Buffer){.name = g_strdup(name),
                        .position = buffers->len,
                        .role = role,
-                       .type = type->type,
-                       .count = count,
+                       .storage = type->storage,
+                       .image = image,
+                       .layout = type->layout,
+                       .count = count * type->layout->count,
                        .tolerance = {NAN, NAN, NAN}};
     g_ptr_array_add(buffers, buffer);
     if (has_fill)
@@ -92,9 +117,18 @@ static void read_tolerance(lua_State *L, int index, Tolerance *tolerance) {
             *fields[i] = read_amount(L, -1, KEYS[i]);
 }
 
+/* A table with keys is a tolerance, unless one of them is a field of the buffer's struct. */
+static gboolean is_tolerance(lua_State *L, int index, const Layout *layout) {
+    const char *const *keys = read_keys(L, index);
+    for (guint i = 0; i < layout->member_count; i++)
+        if (g_strv_contains(keys, layout->members[i].name))
+            return FALSE;
+    return lua_rawlen(L, index) == 0 && *keys;
+}
+
 static int call_expect(lua_State *L, Draft *draft) {
     Buffer *buffer = read_buffer(L, 3, "expect(buffer, values, tolerance)");
-    if (lua_isnil(L, 3) && lua_istable(L, 2) && lua_rawlen(L, 2) == 0 && *read_keys(L, 2))
+    if (lua_isnil(L, 3) && lua_istable(L, 2) && is_tolerance(L, 2, buffer->layout))
         lua_insert(L, 2);
     if (lua_isnil(L, 2) && lua_isnil(L, 3))
         script_fail(L, "expect() of '%s' has neither values nor a tolerance; give one", buffer->name);

@@ -9,7 +9,7 @@
 void buffers_open(lua_State *L);
 /* Defines kernel(). Its programs are made in `programs`, which must outlast the state. */
 void kernels_open(lua_State *L, Programs *programs);
-/* Defines launch(). */
+/* Defines launch() and slice(). */
 void launches_open(lua_State *L);
 /* Defines expect_fault(), known_fault(), requires(), expect_local_memory() and throughput(). */
 void promises_open(lua_State *L);

@@ -8,78 +8,115 @@
 #include "support/error.h"
 #include "support/random.h"
 
-static void make_constant(const Fill *fill) {
-    size_t size = buffer_size(fill->buffer);
-    element_store(fill->buffer->type, fill->contents, 0, fill->low);
-    for (size_t done = ELEMENTS[fill->buffer->type].size; done < size; done *= 2)
-        memcpy((char *)fill->contents + done, fill->contents, MIN(done, size - done));
-}
+/* Elements are made in batches of about this size, which stay in the cache while each rule goes over them. */
+enum { BATCH_BYTES = 32 << 10 };
 
-static inline void store_real(ElementType type, void *elements, size_t i, double real) {
+/* The same number in each of some elements. The functions below take their structs by value, so that the
+ * compiler knows that no store changes them. */
+typedef struct {
+    ElementType type;
+    char *start;          /* of the number in the buffer's first element */
+    size_t stride;        /* in bytes */
+    size_t first, end;    /* elements */
+    size_t position, per; /* which of an element's numbers it is, and how many there are */
+    guint64 seed;
+} Stripe;
+
+static inline void store_real(ElementType type, void *at, double real) {
     if (type == ELEMENT_FLOAT32)
-        ((float *)elements)[i] = (float)real;
+        *(float *)at = (float)real;
     else if (type == ELEMENT_FLOAT64)
-        ((double *)elements)[i] = real;
+        *(double *)at = real;
     else
-        element_store(type, elements, i, (Number){.real = real});
+        element_store(type, at, 0, (Number){.real = real});
 }
 
-/* These take their structs by value, so that the compiler knows that no store changes them. */
-static void make_iota(Buffer buffer, void *elements) {
-    ElementInfo info = ELEMENTS[buffer.type];
-    for (size_t i = 0; i < buffer.count; i++) {
+static void make_constant(Stripe stripe, FillRule rule) {
+    size_t size = ELEMENTS[stripe.type].size;
+    guint64 bits = 0;
+    element_store(stripe.type, &bits, 0, rule.low);
+    bits = element_load_bits(size, &bits, 0);
+    for (size_t i = stripe.first; i < stripe.end; i++)
+        element_store_bits(size, stripe.start + i * stripe.stride, 0, bits);
+}
+
+static void make_iota(Stripe stripe, FillRule rule) {
+    ElementInfo info = ELEMENTS[stripe.type];
+    for (size_t i = stripe.first; i < stripe.end; i++) {
+        size_t number = rule.start + i * rule.stride;
         if (info.is_float)
-            store_real(buffer.type, elements, i, (double)(gint64)i);
+            store_real(stripe.type, stripe.start + i * stripe.stride, (double)(gint64)number);
         else
-            element_store_bits(info.size, elements, i, i);
+            element_store_bits(info.size, stripe.start + i * stripe.stride, 0, number);
     }
 }
 
-static void make_random_integers(Buffer buffer, Fill fill) {
-    size_t size = ELEMENTS[buffer.type].size;
-    guint64 low = (guint64)fill.low.integer;
-    guint64 span = (guint64)fill.high.integer - low + 1;
-    for (size_t i = 0; i < buffer.count; i++) {
-        guint64 bits = random_at(fill.seed, i);
-        element_store_bits(size, fill.contents, i,
+static void make_random_integers(Stripe stripe, FillRule rule) {
+    size_t size = ELEMENTS[stripe.type].size;
+    guint64 low = (guint64)rule.low.integer;
+    guint64 span = (guint64)rule.high.integer - low + 1;
+    for (size_t i = stripe.first; i < stripe.end; i++) {
+        guint64 bits = random_at(stripe.seed, i * stripe.per + stripe.position);
+        element_store_bits(size, stripe.start + i * stripe.stride, 0,
                            span ? low + (guint64)((unsigned __int128)bits * span >> 64) : bits);
     }
 }
 
-static void make_random_reals(Buffer buffer, Fill fill) {
-    for (size_t i = 0; i < buffer.count; i++) {
-        double unit = random_unit(random_at(fill.seed, i));
-        double real = fill.from * (1 - unit) + fill.to * unit;
-        store_real(buffer.type, fill.contents, i, CLAMP(real, fill.low.real, fill.high.real));
+static void make_random_reals(Stripe stripe, FillRule rule) {
+    for (size_t i = stripe.first; i < stripe.end; i++) {
+        double unit = random_unit(random_at(stripe.seed, i * stripe.per + stripe.position));
+        double real = rule.from * (1 - unit) + rule.to * unit;
+        store_real(stripe.type, stripe.start + i * stripe.stride, CLAMP(real, rule.low.real, rule.high.real));
     }
 }
 
-static void leave_unspecified(lua_State *L, Fill *fill, size_t i) {
-    size_t count = fill->buffer->count;
-    if (!fill->specified) {
-        fill->specified = g_try_malloc(count);
-        if (!fill->specified)
-            script_fail(L, "there is no memory for what is expected of '%s'; use fewer elements",
-                        fill->buffer->name);
-        memset(fill->specified, 1, count);
+static gboolean make_stripe(Fill *fill, Stripe stripe, GError **error) {
+    FillRule rule = fill->rules[stripe.position];
+    if (rule.kind == FILL_NUMBER)
+        make_constant(stripe, rule);
+    else if (rule.kind == FILL_IOTA)
+        make_iota(stripe, rule);
+    else if (rule.kind == FILL_RANDOM && ELEMENTS[stripe.type].is_float)
+        make_random_reals(stripe, rule);
+    else if (rule.kind == FILL_RANDOM)
+        make_random_integers(stripe, rule);
+    for (size_t i = stripe.first; rule.kind == FILL_ANY && i < stripe.end; i++)
+        if (!fill_leave_open(fill, i * stripe.per + stripe.position, 1, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean make_by_rules(Fill *fill, GError **error) {
+    const Layout *layout = fill->buffer->layout;
+    size_t count = buffer_elements(fill->buffer);
+    size_t batch = MAX(BATCH_BYTES / layout->size, 1);
+    for (size_t first = 0; first < count; first += batch) {
+        for (size_t n = 0; n < layout->count; n++) {
+            Stripe stripe = {layout->places[n].type,
+                             (char *)fill->contents + layout->places[n].offset,
+                             layout->size,
+                             first,
+                             MIN(first + batch, count),
+                             n,
+                             layout->count,
+                             fill->seed};
+            if (!make_stripe(fill, stripe, error))
+                return FALSE;
+        }
     }
-    fill->specified[i] = 0;
-    element_store_bits(ELEMENTS[fill->buffer->type].size, fill->contents, i, 0);
+    return TRUE;
 }
 
 static void call_for_each_element(lua_State *L, void *data) {
     Fill *fill = data;
-    size_t count = fill->buffer->count;
+    size_t count = buffer_elements(fill->buffer);
     lua_rawgeti(L, LUA_REGISTRYINDEX, fill->function);
     for (size_t i = 0; i < count; i++) {
         lua_pushvalue(L, 1);
         lua_pushinteger(L, (lua_Integer)i);
         lua_call(L, 1, 1);
         watchdog_progress = 1;
-        if (fill->is_expectation && lua_isnil(L, 2))
-            leave_unspecified(L, fill, i);
-        else
-            fill_store(L, fill, i);
+        fill_store(L, fill, i);
         lua_settop(L, 1);
     }
 }
@@ -97,10 +134,6 @@ static gboolean make_by_function(Fill *fill, GError **error) {
     gboolean is_made = script_run(fill->draft->script, lazy_context(fill->draft, fill->location, fill->seed),
                                   call_for_each_element, fill, error);
     fill->is_being_made = FALSE;
-    if (!is_made) {
-        g_clear_pointer(&fill->contents, g_free);
-        g_clear_pointer(&fill->specified, g_free);
-    }
     return is_made;
 }
 
@@ -111,38 +144,36 @@ const void *fill_contents(Fill *fill, GError **error) {
                          fill->location, fill->buffer->name);
     if (fill->contents || !fill_allocate(fill, error))
         return fill->contents;
-    if (fill->kind == FILL_NUMBER)
-        make_constant(fill);
-    else if (fill->kind == FILL_IOTA)
-        make_iota(*fill->buffer, fill->contents);
-    else if (fill->kind == FILL_RANDOM && ELEMENTS[fill->buffer->type].is_float)
-        make_random_reals(*fill->buffer, *fill);
-    else if (fill->kind == FILL_RANDOM)
-        make_random_integers(*fill->buffer, *fill);
-    else if (!make_by_function(fill, error))
-        return NULL;
+    if (!(fill->kind == FILL_RULES ? make_by_rules(fill, error) : make_by_function(fill, error))) {
+        g_clear_pointer(&fill->contents, g_free);
+        g_clear_pointer(&fill->specified, g_free);
+    }
     return fill->contents;
 }
 
 static char *describe_source(const Fill *fill) {
-    switch (fill->kind) {
-    case FILL_NUMBER:
-        return g_strdup_printf("all %" G_GINT64_FORMAT " %a", fill->low.integer, fill->low.real);
-    case FILL_IOTA:
-        return g_strdup("iota");
-    case FILL_RANDOM:
-        return g_strdup_printf("random %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %a %a",
-                               fill->seed, fill->low.integer, fill->high.integer, fill->from, fill->to);
-    default:
+    if (fill->kind == FILL_GIVEN)
         return g_compute_checksum_for_data(G_CHECKSUM_SHA256, fill->contents, buffer_size(fill->buffer));
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (const FillRule *rule = fill->rules; rule < fill->rules + fill->buffer->layout->count; rule++) {
+        guint64 integers[] = {rule->kind,
+                              rule->kind == FILL_RANDOM ? fill->seed : 0,
+                              (guint64)rule->low.integer,
+                              (guint64)rule->high.integer,
+                              rule->start,
+                              rule->stride};
+        double reals[] = {rule->low.real, rule->from, rule->to};
+        g_checksum_update(sum, (const guchar *)integers, sizeof integers);
+        g_checksum_update(sum, (const guchar *)reals, sizeof reals);
     }
+    return g_strdup(g_checksum_get_string(sum));
 }
 
 const char *fill_recipe(Fill *fill) {
     if (!fill->recipe && fill->kind != FILL_FUNCTION) {
         g_autofree char *source = describe_source(fill);
-        fill->recipe =
-            g_strdup_printf("%s[%zu] %s", ELEMENTS[fill->buffer->type].name, fill->buffer->count, source);
+        fill->recipe = g_strdup_printf("%" G_GUINT64_FORMAT "[%zu] %s", fill->buffer->layout->signature,
+                                       fill->buffer->count, source);
     }
     return fill->recipe;
 }

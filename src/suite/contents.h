@@ -12,8 +12,8 @@ const void *fill_contents(Fill *fill, GError **error);
 const char *fill_recipe(Fill *fill);
 
 typedef struct {
-    const void *values;      /* one element of the buffer's type for each of its elements */
-    const guint8 *specified; /* 0 where expect() gives nil; NULL where it never does */
+    const void *values;      /* as many elements as the buffer has */
+    const guint8 *specified; /* for each number, 0 where expect() gives nil; NULL where it never does */
 } Expected;
 
 /* Returns the values of a buffer's expect(), which the first call makes. They belong to the oracle. */

@@ -4,7 +4,15 @@
 #include "suite/contents.h"
 #include "suite/draft.h"
 
-typedef enum { FILL_NUMBER, FILL_IOTA, FILL_RANDOM, FILL_GIVEN, FILL_FUNCTION } FillKind;
+typedef enum { FILL_RULES, FILL_GIVEN, FILL_FUNCTION } FillKind;
+
+/* What one number of each element is to be. An expectation may allow any value. */
+typedef struct {
+    enum { FILL_NUMBER, FILL_IOTA, FILL_RANDOM, FILL_ANY } kind;
+    Number low, high;     /* FILL_NUMBER uses `low`; FILL_RANDOM includes both ends */
+    double from, to;      /* random floats are drawn between these, then clamped to `low` and `high` */
+    size_t start, stride; /* FILL_IOTA gives element i the number start + i * stride */
+} FillRule;
 
 struct Fill {
     FillKind kind;
@@ -13,8 +21,7 @@ struct Fill {
     char *location;
     gboolean is_expectation; /* if so, its function may return nil */
     guint64 seed;
-    Number low, high; /* FILL_NUMBER uses `low`; FILL_RANDOM includes both ends */
-    double from, to;  /* random floats are drawn between these, then clamped to `low` and `high` */
+    FillRule *rules; /* one for each number of an element */
     int function;
     gboolean is_being_made;
     void *contents;
@@ -40,7 +47,9 @@ struct Oracle {
 void fill_read(lua_State *L, int index, const Buffer *buffer, const char *purpose, Fill **owner);
 void fill_free(Fill *fill);
 /* Stores the Lua value on top of the stack as element `i`, or raises an error. */
-void fill_store(lua_State *L, const Fill *fill, size_t i);
+void fill_store(lua_State *L, Fill *fill, size_t i);
+/* Lets `count` numbers from `first` have any value. It fails if there is no memory. */
+gboolean fill_leave_open(Fill *fill, size_t first, size_t count, GError **error);
 /* Allocates the fill's contents, and fails if there is no memory. */
 gboolean fill_allocate(Fill *fill, GError **error);
 /* Returns the seed of a buffer's random numbers for one purpose. */

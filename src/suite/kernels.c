@@ -5,9 +5,8 @@
 
 #include "suite/calls.h"
 #include "suite/reading.h"
+#include "suite/types.h"
 #include "suite/values.h"
-
-#define IDENTIFIER G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 /* A table in the handle's Lua user value keeps its strings alive. */
 typedef struct {
@@ -57,10 +56,10 @@ static const char *format_constant(lua_State *L, ElementType type, Number number
 /* Returns the text of the define on top of the stack, or NULL for false, which leaves it undefined. */
 static const char *read_define(lua_State *L, const char *name) {
     const char *what = script_format(L, "define %s", name);
-    const Value *type = value_at(L, -1, VALUE_TYPE);
+    const SuiteType *type = type_at(L, -1);
     const Value *scalar = value_at(L, -1, VALUE_SCALAR);
     if (type)
-        return ELEMENTS[type->type].cl_name;
+        return type_cl_name(type);
     if (scalar)
         return format_constant(L, scalar->type, scalar->number, TRUE);
     if (lua_isboolean(L, -1))
@@ -74,10 +73,11 @@ static const char *read_define(lua_State *L, const char *name) {
 }
 
 static gboolean is_macro_name(const char *name) {
-    const char *rest = name + strspn(name, IDENTIFIER);
+    const char *rest = name + strspn(name, IDENTIFIER_LETTERS);
     if (rest == name || g_ascii_isdigit(*name))
         return FALSE;
-    return !*rest || (*rest == '(' && g_str_equal(rest + 1 + strspn(rest + 1, IDENTIFIER ", ."), ")"));
+    return !*rest ||
+           (*rest == '(' && g_str_equal(rest + 1 + strspn(rest + 1, IDENTIFIER_LETTERS ", ."), ")"));
 }
 
 static const char *const *read_defines(lua_State *L, int table, int handle) {

@@ -1,35 +1,28 @@
-/* Defines launch(), and reads its shape and its arguments. */
+/* Defines launch() and slice(), and reads a launch's shape and its arguments. */
+#include <string.h>
+
 #include "suite/calls.h"
 #include "suite/limits.h"
 #include "suite/reading.h"
 #include "suite/values.h"
 #include "suite/view.h"
 
-/* Reads the number or list on top of the stack, padded with ones, and returns how many it gave. */
-static guint read_sizes(lua_State *L, const char *what, size_t sizes[3]) {
-    sizes[0] = sizes[1] = sizes[2] = 1;
-    if (lua_type(L, -1) == LUA_TNUMBER) {
-        sizes[0] = (size_t)read_integer(L, -1, what, 1, G_MAXINT64);
-        return 1;
-    }
-    if (!lua_istable(L, -1))
-        read_refuse(L, -1, what, "a number or a list of up to three");
-    size_t count = read_list(L, -1, what);
-    if (count < 1 || count > 3)
-        script_fail(L, "%s has %zu dimensions; give one, two or three", what, count);
-    for (size_t i = 0; i < count; i++) {
-        lua_rawgeti(L, -1, (lua_Integer)i + 1);
-        sizes[i] = (size_t)read_integer(L, -1, what, 1, G_MAXINT64);
-        lua_pop(L, 1);
-    }
-    return (guint)count;
+static void read_offset(lua_State *L, Launch *launch) {
+    size_t offset[3];
+    guint dimensions = read_sizes(L, -1, "offset", 0, offset);
+    if (dimensions > launch->dimensions)
+        script_fail(L, "offset has %u dimensions, but range has only %u; give the range as many", dimensions,
+                    launch->dimensions);
+    memcpy(launch->offset, offset, dimensions * sizeof *offset);
 }
 
 static void read_shape(lua_State *L, Launch *launch) {
     read_field(L, 2, "range");
-    launch->dimensions = read_sizes(L, "range", launch->range);
+    launch->dimensions = read_sizes(L, -1, "range", 0, launch->range);
+    if (read_field(L, 2, "offset"))
+        read_offset(L, launch);
     if (read_field(L, 2, "workgroup")) {
-        guint dimensions = read_sizes(L, "workgroup", launch->workgroup);
+        guint dimensions = read_sizes(L, -1, "workgroup", 1, launch->workgroup);
         while (dimensions > 1 && launch->workgroup[dimensions - 1] == 1)
             dimensions--;
         if (dimensions > launch->dimensions)
@@ -48,24 +41,31 @@ static void read_shape(lua_State *L, Launch *launch) {
 static Argument read_argument(lua_State *L, int index) {
     if (lua_type(L, index) == LUA_TNUMBER)
         return (Argument){.kind = ARGUMENT_NUMBER, .number = read_number(L, index, "an argument")};
-    const Buffer *buffer = view_buffer(L, index);
-    if (buffer)
-        return (Argument){.kind = ARGUMENT_BUFFER, .buffer = buffer};
+    Argument argument;
+    if (view_argument(L, index, &argument))
+        return argument;
+    if (value_at(L, index, VALUE_NULL))
+        return (Argument){.kind = ARGUMENT_NULL};
     const Value *value = value_at(L, index, VALUE_SCALAR);
     if (value)
         return (Argument){.kind = ARGUMENT_SCALAR, .number = value->number, .type = value->type};
     value = value_at(L, index, VALUE_LOCAL);
     if (value)
         return (Argument){.kind = ARGUMENT_LOCAL, .local_size = value->size};
-    value = value_at(L, index, VALUE_BYTES);
+    value = value_at(L, index, VALUE_SAMPLER);
+    if (value)
+        return (Argument){.kind = ARGUMENT_SAMPLER, .sampling = value->sampling};
+    value = value_at(L, index, value_at(L, index, VALUE_BYTES) ? VALUE_BYTES : VALUE_AGGREGATE);
     if (!value)
-        read_refuse(L, index, script_format(L, "the kernel's argument %d", index - 2),
-                    "a buffer, a number, a typed scalar, local_memory(bytes) or bytes(s)");
-    return (Argument){.kind = ARGUMENT_BYTES, .bytes = g_bytes_new(value->bytes, value->size)};
+        read_refuse(
+            L, index, script_format(L, "the kernel's argument %d", index - 2),
+            "a buffer, a number, a typed value, a slice, a sampler, null, local_memory(bytes) or bytes(s)");
+    return (Argument){
+        .kind = ARGUMENT_BYTES, .bytes = g_bytes_new(value->bytes, value->size), .layout = value->layout};
 }
 
 static int call_launch(lua_State *L, Draft *draft) {
-    static const char *const KEYS[] = {"range", "workgroup", "timed", NULL};
+    static const char *const KEYS[] = {"range", "workgroup", "offset", "timed", NULL};
     int last = lua_gettop(L);
     if (last - 2 > LIMIT_ARGUMENTS)
         script_fail(L, "the launch passes the limit of %d arguments; put them in a buffer", LIMIT_ARGUMENTS);
@@ -88,6 +88,25 @@ static int call_launch(lua_State *L, Draft *draft) {
     return 0;
 }
 
+static int call_slice(lua_State *L, Draft *draft) {
+    read_at_most(L, 3, "slice(buffer, first, count)");
+    Argument whole;
+    if (!view_argument(L, 1, &whole))
+        read_refuse(L, 1, "the first argument of slice()", "a buffer");
+    const char *name = whole.buffer->name;
+    if (whole.buffer->storage == STORAGE_IMAGE)
+        script_fail(L, "'%s' is an image, which has no slices; give the launch an offset", name);
+    size_t first = (size_t)read_integer(L, 2, "first in slice(buffer, first, count)", 0, G_MAXINT64);
+    size_t count = (size_t)read_integer(L, 3, "count in slice(buffer, first, count)", 0, G_MAXINT64);
+    if (first + count > whole.slice.count)
+        script_fail(L,
+                    "a slice of %zu elements from %zu ends beyond the %zu elements of '%s'; make it smaller",
+                    count, first, whole.slice.count, name);
+    view_push_slice(L, draft, whole.buffer, (Slice){whole.slice.first + first, count});
+    return 1;
+}
+
 void launches_open(lua_State *L) {
+    draft_register(L, "slice", call_slice);
     draft_register(L, "launch", call_launch);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "suite/values.h"
+#include "suite/types.h"
 #include "support/error.h"
 #include "support/names.h"
 
@@ -79,7 +79,7 @@ static gboolean push_new_value(lua_State *L, const char *text, guint kinds) {
     }
     for (ElementType type = 0; kinds & HAS_TYPE && type < ELEMENT_TYPE_COUNT; type++) {
         if (g_str_equal(text, ELEMENTS[type].name) || g_str_equal(text, ELEMENTS[type].cl_name)) {
-            value_push_type(L, type);
+            type_push(L, (SuiteType){.layout = layout_of_scalar(type)});
             return TRUE;
         }
     }
@@ -100,7 +100,7 @@ static gboolean push_value(lua_State *L, int values, int labels, Override *value
         if (g_str_equal(lua_tostring(L, -2), value->text))
             return TRUE;
         kinds |= (type == LUA_TNUMBER ? HAS_NUMBER : 0U) | (type == LUA_TSTRING ? HAS_STRING : 0U) |
-                 (type == LUA_TBOOLEAN ? HAS_BOOLEAN : 0U) | (value_at(L, -1, VALUE_TYPE) ? HAS_TYPE : 0U);
+                 (type == LUA_TBOOLEAN ? HAS_BOOLEAN : 0U) | (type_at(L, -1) ? HAS_TYPE : 0U);
         if (value->labels->len < 100)
             add_name(value->labels, lua_tostring(L, -2));
     }

@@ -95,6 +95,25 @@ size_t read_list(lua_State *L, int index, const char *what) {
     return length;
 }
 
+guint read_sizes(lua_State *L, int index, const char *what, gint64 least, size_t sizes[3]) {
+    sizes[0] = sizes[1] = sizes[2] = 1;
+    if (lua_type(L, index) == LUA_TNUMBER) {
+        sizes[0] = (size_t)read_integer(L, index, what, least, G_MAXINT64);
+        return 1;
+    }
+    if (!lua_istable(L, index))
+        read_refuse(L, index, what, "a number or a list of up to three");
+    size_t count = read_list(L, index, what);
+    if (count < 1 || count > 3)
+        script_fail(L, "%s has %zu dimensions; give one, two or three", what, count);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, index, (lua_Integer)i + 1);
+        sizes[i] = (size_t)read_integer(L, -1, what, least, G_MAXINT64);
+        lua_pop(L, 1);
+    }
+    return (guint)count;
+}
+
 const char *const *read_keys(lua_State *L, int table) {
     table = lua_absindex(L, table);
     GPtrArray *keys = g_ptr_array_new();

@@ -4,6 +4,8 @@
 
 #include "suite/script.h"
 
+#define IDENTIFIER_LETTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+
 /* Describes a value in words: `nil`, `2.5`, `the string "x"`, `a buffer`. */
 const char *read_description(lua_State *L, int index);
 G_NORETURN void read_refuse(lua_State *L, int index, const char *what, const char *wanted);
@@ -19,6 +21,9 @@ const char *read_text(lua_State *L, int index, const char *what);
 const char *read_name(lua_State *L, int index, const char *what);
 /* Returns the length of a table whose keys are exactly 1 to that length. */
 size_t read_list(lua_State *L, int index, const char *what);
+/* Reads a number or a list of up to three, each at least `least`. It pads them with ones, and returns how
+ * many were given. */
+guint read_sizes(lua_State *L, int index, const char *what, gint64 least, size_t sizes[3]);
 
 /* Checks that a table has only the NULL-terminated `keys`. */
 void read_table(lua_State *L, int index, const char *what, const char *const *keys);

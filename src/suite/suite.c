@@ -7,6 +7,7 @@
 #include "suite/loader.h"
 #include "suite/overrides.h"
 #include "suite/reading.h"
+#include "suite/types.h"
 #include "suite/values.h"
 #include "support/error.h"
 #include "support/random.h"
@@ -147,6 +148,7 @@ static int call_build(lua_State *L) {
 static void define_language(lua_State *L, void *data) {
     Suite *suite = data;
     library_open(L);
+    types_open(L);
     values_open(L);
     loader_open(L, suite->loader);
     kernels_open(L, suite->programs);

@@ -2,12 +2,14 @@
 
 #include <string.h>
 
+#include "suite/aggregates.h"
 #include "suite/reading.h"
+#include "support/names.h"
 
 /* The names of the metatables, which messages also use. */
 static const char *const KINDS[] = {
-    "type",          "typed scalar",        "fill from iota()", "fill from random()",
-    "bytes() value", "local_memory() value"};
+    "typed scalar",  "vector or struct value", "fill from iota()", "fill from random()",
+    "bytes() value", "local_memory() value",   "sampler",          "null pointer"};
 
 const Value *value_at(lua_State *L, int index, ValueKind kind) {
     return luaL_testudata(L, index, KINDS[kind]);
@@ -18,10 +20,6 @@ static Value *push_value(lua_State *L, ValueKind kind, size_t extra) {
     *value = (Value){0};
     luaL_setmetatable(L, KINDS[kind]);
     return value;
-}
-
-void value_push_type(lua_State *L, ElementType type) {
-    lua_getglobal(L, ELEMENTS[type].name);
 }
 
 void value_refuse(lua_State *L, const char *what, ElementType type, Number number) {
@@ -35,54 +33,28 @@ void value_refuse(lua_State *L, const char *what, ElementType type, Number numbe
                 what, shown, info->name, info->is_signed ? -(gint64)highest - 1 : 0, highest);
 }
 
-static ElementType own_type(lua_State *L) {
-    return ((const Value *)luaL_checkudata(L, 1, KINDS[VALUE_TYPE]))->type;
+static const char *title_of_typed(lua_State *L, const Unpacking *unpacking) {
+    return script_format(L, "the %s", unpacking->layout->name);
 }
 
-static int type_field(lua_State *L) {
-    static const char *const FIELDS[] = {"size", "name", "cl_name", "is_float", "is_signed", "epsilon", NULL};
-    const ElementInfo *info = &ELEMENTS[own_type(L)];
-    const char *key = luaL_tolstring(L, 2, NULL);
-    if (g_str_equal(key, "size"))
-        lua_pushinteger(L, (lua_Integer)info->size);
-    else if (g_str_equal(key, "name"))
-        lua_pushstring(L, info->name);
-    else if (g_str_equal(key, "cl_name"))
-        lua_pushstring(L, info->cl_name);
-    else if (g_str_equal(key, "is_float"))
-        lua_pushboolean(L, info->is_float);
-    else if (g_str_equal(key, "is_signed"))
-        lua_pushboolean(L, info->is_signed);
-    else if (g_str_equal(key, "epsilon"))
-        lua_pushnumber(L, info->epsilon);
-    else
-        script_fail(L, "%s has no field '%s'; %s", info->name, key, read_suggestion(L, FIELDS, key, NULL));
-    return 1;
-}
-
-static int type_name(lua_State *L) {
-    lua_pushstring(L, ELEMENTS[own_type(L)].name);
-    return 1;
-}
-
-static int type_join(lua_State *L) {
-    luaL_tolstring(L, 1, NULL);
-    luaL_tolstring(L, 2, NULL);
-    lua_concat(L, 2);
-    return 1;
-}
-
-static int make_scalar(lua_State *L) {
-    ElementType type = own_type(L);
-    read_at_most(L, 2, "Type(number)");
-    Number number = read_number(L, 2, "a typed scalar's value");
+void value_push_typed(lua_State *L, int index, const Layout *layout) {
+    if (layout->kind != LAYOUT_SCALAR) {
+        Value *value = push_value(L, VALUE_AGGREGATE, layout->size);
+        value->layout = layout;
+        value->size = layout->size;
+        lua_pushvalue(L, index);
+        unpack(L, &(Unpacking){layout, unpack_into_element, title_of_typed,
+                               .element = memset(value->bytes, 0, layout->size)});
+        lua_pop(L, 1);
+        return;
+    }
+    Number number = read_number(L, index, "a typed scalar's value");
     guint64 element = 0;
-    if (!element_store(type, &element, 0, number))
-        value_refuse(L, "the scalar", type, number);
+    if (!element_store(layout->type, &element, 0, number))
+        value_refuse(L, "the scalar", layout->type, number);
     Value *value = push_value(L, VALUE_SCALAR, 0);
-    value->type = type;
-    value->number = element_load(type, &element, 0);
-    return 1;
+    value->type = layout->type;
+    value->number = element_load(layout->type, &element, 0);
 }
 
 static int make_iota(lua_State *L) {
@@ -119,24 +91,43 @@ static int make_local_memory(lua_State *L) {
     return 1;
 }
 
+/* Returns the position of the choice that the table at 1 has for `key`. The first is the default. */
+static int read_choice(lua_State *L, const char *key, const char *const *choices) {
+    const char *name = read_field(L, 1, key) ? read_text(L, -1, key) : choices[0];
+    int choice = names_find(choices, name);
+    if (choice < 0)
+        script_fail(L, "a sampler's %s cannot be '%s'; %s", key, name,
+                    read_suggestion(L, choices, name, NULL));
+    return choice;
+}
+
+static int make_sampler(lua_State *L) {
+    static const char *const KEYS[] = {"address", "filter", "normalized", NULL};
+    static const char *const ADDRESSINGS[] = {"none",   "clamp_to_edge",   "clamp",
+                                              "repeat", "mirrored_repeat", NULL};
+    static const char *const FILTERS[] = {"nearest", "linear", NULL};
+    read_at_most(L, 1, "sampler { address = ..., filter = ..., normalized = ... }");
+    read_table(L, 1, "sampler{}", KEYS);
+    Sampling sampling = {(Addressing)read_choice(L, "address", ADDRESSINGS),
+                         read_choice(L, "filter", FILTERS),
+                         read_field(L, 1, "normalized") && read_flag(L, -1, "normalized")};
+    if (sampling.addressing >= ADDRESS_REPEAT && !sampling.is_normalized)
+        script_fail(L, "OpenCL has the address '%s' only for normalized coordinates; add normalized = true",
+                    ADDRESSINGS[sampling.addressing]);
+    push_value(L, VALUE_SAMPLER, 0)->sampling = sampling;
+    return 1;
+}
+
 void values_open(lua_State *L) {
-    static const luaL_Reg TYPE_METHODS[] = {{"__index", type_field},
-                                            {"__tostring", type_name},
-                                            {"__concat", type_join},
-                                            {"__call", make_scalar},
-                                            {NULL, NULL}};
     for (size_t kind = 0; kind < G_N_ELEMENTS(KINDS); kind++) {
         luaL_newmetatable(L, KINDS[kind]);
-        if (kind == VALUE_TYPE)
-            luaL_setfuncs(L, TYPE_METHODS, 0);
         lua_pushboolean(L, FALSE);
         lua_setfield(L, -2, "__metatable");
         lua_pop(L, 1);
     }
-    for (ElementType type = 0; type < ELEMENT_TYPE_COUNT; type++) {
-        push_value(L, VALUE_TYPE, 0)->type = type;
-        lua_setglobal(L, ELEMENTS[type].name);
-    }
+    push_value(L, VALUE_NULL, 0);
+    lua_setglobal(L, "null");
+    lua_register(L, "sampler", make_sampler);
     lua_register(L, "iota", make_iota);
     lua_register(L, "random", make_random);
     lua_register(L, "bytes", make_bytes);

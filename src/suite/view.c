@@ -1,15 +1,18 @@
 #include "suite/view.h"
 
+#include "suite/aggregates.h"
 #include "suite/contents.h"
 #include "suite/reading.h"
-#include "suite/values.h"
+#include "suite/types.h"
 
 struct View {
     const void *elements;
-    size_t readable; /* 0 until the elements are made, and after a result is closed */
-    ElementType type;
-    guint64 serial; /* the draft's; the other fields are valid only while that draft runs */
+    size_t readable;  /* 0 until the elements are made, and after a result is closed */
+    ElementType type; /* ELEMENT_TYPE_COUNT for vectors and structs */
+    guint64 serial;   /* the draft's; the other fields are valid only while that draft runs */
     const Buffer *buffer;
+    Slice slice;
+    gboolean is_slice;
 };
 
 static gboolean is_current(lua_State *L, const View *view) {
@@ -40,19 +43,24 @@ static inline void push_element(lua_State *L, const View *view, size_t i) {
     case ELEMENT_INT32:
         lua_pushinteger(L, ((const gint32 *)view->elements)[i]);
         break;
+    case ELEMENT_TYPE_COUNT:
+        aggregate_push(L, view->buffer->layout,
+                       (const char *)view->elements + i * view->buffer->layout->size);
+        break;
     default:
         lua_pushinteger(L, element_load(view->type, view->elements, i).integer);
     }
 }
 
-static void push_field(lua_State *L, const Buffer *buffer, const char *key) {
+static void push_field(lua_State *L, const View *view, const char *key) {
+    const Buffer *buffer = current_buffer(L, view);
     static const char *const FIELDS[] = {"count", "name", "type", NULL};
     if (g_str_equal(key, "count"))
-        lua_pushinteger(L, (lua_Integer)buffer->count);
+        lua_pushinteger(L, (lua_Integer)view->slice.count);
     else if (g_str_equal(key, "name"))
         lua_pushstring(L, buffer->name);
     else if (g_str_equal(key, "type"))
-        value_push_type(L, buffer->type);
+        type_push(L, (SuiteType){buffer->layout, buffer->storage, buffer->image});
     else
         script_fail(L, "buffer '%s' has no field '%s'; %s", buffer->name, key,
                     read_suggestion(L, FIELDS, key, NULL));
@@ -64,23 +72,28 @@ static void make_readable(lua_State *L, View *view) {
         script_fail(L, "'%s' is %s buffer, so it has no initial values; read its result in verify()",
                     buffer->name, buffer->role == ROLE_OUTPUT ? "an output" : "a scratch");
     GError *error = NULL;
-    view->elements = fill_contents(buffer->fill, &error);
-    if (!view->elements)
+    const char *contents = fill_contents(buffer->fill, &error);
+    if (!contents)
         script_raise(L, NULL, error);
-    view->readable = buffer->count;
+    view->elements = contents + view->slice.first * buffer->layout->size;
+    view->readable = view->slice.count;
 }
 
 G_GNUC_NO_INLINE static int index_slowly(lua_State *L, View *view) {
     const Buffer *buffer = current_buffer(L, view);
     if (lua_type(L, 2) == LUA_TSTRING) {
-        push_field(L, buffer, lua_tostring(L, 2));
+        push_field(L, view, lua_tostring(L, 2));
         return 1;
     }
     int is_whole = 0;
     size_t i = (size_t)lua_tointegerx(L, 2, &is_whole);
-    if (!is_whole || i >= buffer->count)
-        script_fail(L, "index %s is outside buffer '%s', whose indices are the whole numbers 0 to %zu",
-                    read_description(L, 2), buffer->name, buffer->count - 1);
+    if (view->slice.count == 0)
+        script_fail(L, "index %s is outside buffer '%s', which is empty", read_description(L, 2),
+                    buffer->name);
+    if (!is_whole || i >= view->slice.count)
+        script_fail(L, "index %s is outside %s '%s', whose indices are the whole numbers 0 to %zu",
+                    read_description(L, 2), view->is_slice ? "this slice of" : "buffer", buffer->name,
+                    view->slice.count - 1);
     if (view->readable == 0)
         make_readable(L, view);
     push_element(L, view, i);
@@ -99,7 +112,7 @@ static int index_view(lua_State *L) {
 }
 
 static int count_view(lua_State *L) {
-    push_field(L, current_buffer(L, lua_touserdata(L, 1)), "count");
+    push_field(L, lua_touserdata(L, 1), "count");
     return 1;
 }
 
@@ -120,10 +133,18 @@ static void push_metatable(lua_State *L) {
 
 View *view_push(lua_State *L, const Draft *draft, const Buffer *buffer, const void *result) {
     View *view = lua_newuserdatauv(L, sizeof *view, 0);
-    *view = (View){result, result ? buffer->count : 0, buffer->type, draft->serial, buffer};
+    size_t count = buffer_elements(buffer);
+    ElementType type = buffer->layout->kind == LAYOUT_SCALAR ? buffer->layout->type : ELEMENT_TYPE_COUNT;
+    *view = (View){result, result ? count : 0, type, draft->serial, buffer, {0, count}, FALSE};
     push_metatable(L);
     lua_setmetatable(L, -2);
     return view;
+}
+
+void view_push_slice(lua_State *L, const Draft *draft, const Buffer *buffer, Slice slice) {
+    View *view = view_push(L, draft, buffer, NULL);
+    view->slice = slice;
+    view->is_slice = TRUE;
 }
 
 void view_close(View *view) {
@@ -131,6 +152,19 @@ void view_close(View *view) {
 }
 
 Buffer *view_buffer(lua_State *L, int index) {
+    Argument argument = {0};
+    if (view_argument(L, index, &argument) && argument.is_slice)
+        script_fail(L, "a slice is only an argument of a launch; give the whole of '%s' here",
+                    argument.buffer->name);
+    return (Buffer *)argument.buffer;
+}
+
+gboolean view_argument(lua_State *L, int index, Argument *argument) {
     const View *view = luaL_testudata(L, index, "buffer");
-    return view ? (Buffer *)current_buffer(L, view) : NULL;
+    if (view)
+        *argument = (Argument){.kind = ARGUMENT_BUFFER,
+                               .buffer = current_buffer(L, view),
+                               .is_slice = view->is_slice,
+                               .slice = view->slice};
+    return view != NULL;
 }

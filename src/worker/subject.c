@@ -21,7 +21,7 @@ static Call *prepare(const Subject *subject, const Step *step, const Variant *va
     const Program *program = step->launch->kernel.program;
     beacon_begin(ACTIVITY_OTHER, "building %s", program->name);
     Build *build = build_program(subject->device, program, variant, error);
-    Call *call = build ? call_new(subject->device, build, step->launch, error) : NULL;
+    Call *call = build ? call_new(subject->device, build, step->launch, FALSE, error) : NULL;
     beacon_end();
     name_launch(subject, step, error);
     return call;
@@ -68,7 +68,7 @@ gboolean subject_fits(const Subject *subject, GError **error) {
             return fail_as(error, ERROR_UNFIT, "the device lacks %s",
                            (const char *)plan->extensions->pdata[i]);
     for (guint i = 0; i < plan->buffers->len; i++)
-        if (((const Buffer *)plan->buffers->pdata[i])->type == ELEMENT_FLOAT64 &&
+        if (layout_has_type(((const Buffer *)plan->buffers->pdata[i])->layout, ELEMENT_FLOAT64) &&
             !device_has_extension(subject->device, "cl_khr_fp64"))
             return fail_as(error, ERROR_UNFIT, "the device lacks cl_khr_fp64");
     return TRUE;

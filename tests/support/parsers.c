@@ -48,7 +48,8 @@ static gboolean parse_source(const char *text, size_t size) {
 
 static gboolean parse_oclgrind(const char *text, size_t size) {
     g_autoptr(GPtrArray) buffers = g_ptr_array_new();
-    Buffer buffer = {.name = "y", .role = ROLE_OUTPUT, .type = ELEMENT_INT32, .count = 10};
+    Buffer buffer = {
+        .name = "y", .role = ROLE_OUTPUT, .layout = layout_of_scalar(ELEMENT_INT32), .count = 10};
     g_ptr_array_add(buffers, &buffer);
     g_autofree char *log = g_utf8_make_valid(text, (gssize)size);
     g_autoptr(Check) check = check_new("case", SIDE_HEAD);

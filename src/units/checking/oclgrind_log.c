@@ -30,7 +30,7 @@ static const Buffer *locate(const char *heading, const Plan *plan, gint64 *index
     if (number == 0 || number > plan->buffers->len)
         return NULL;
     const Buffer *buffer = plan->buffers->pdata[number - 1];
-    *index = (gint64)(address - (number << OFFSET_BITS)) / (gint64)ELEMENTS[buffer->type].size;
+    *index = (gint64)(address - (number << OFFSET_BITS)) / (gint64)buffer->layout->size;
     return buffer;
 }
 
@@ -66,7 +66,8 @@ static char *for_people(const char *report, const Plan *plan) {
     /* Beside its assembly and blank lines, this drops the line that Oclgrind quotes for a header or a part,
      * since it takes that from the wrong file. */
     g_autoptr(GRegex) assembly = g_regex_new("\\n\\t  [^\\n]*!dbg[^\\n]*|\\n\\t?(?=\\n|$)|"
-        "\\) of (?!input\\.cl:)[^\\n]*\\K:\\n\\t  [^\\n]*", 0, 0, NULL);
+                                             "\\) of (?!input\\.cl:)[^\\n]*\\K:\\n\\t  [^\\n]*",
+                                             0, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(assembly, report, -1, 0, "", 0, NULL);
     GString *text = g_string_new(g_strdelimit(plain, "\t", ' '));
     if (plan->programs->len == 1)

@@ -21,8 +21,28 @@ static const Step *last_launch_with(const Plan *plan, const Buffer *buffer) {
 
 static Reason *with_element(Reason *reason, const char *fact, const Buffer *buffer, const void *elements,
                             size_t index) {
-    g_autofree char *value = elements ? element_format(buffer->type, elements, index) : NULL;
+    Place place = layout_place(buffer->layout, index);
+    g_autofree char *value =
+        elements ? element_format(place.type, (const char *)elements + place.offset, 0) : NULL;
     return with_text(reason, fact, value);
+}
+
+static size_t element_of(const Buffer *buffer, size_t number) {
+    return number / buffer->layout->count;
+}
+
+/* Where a number lies: in which element and field, or in which pixel and channel. */
+static Reason *with_place(Reason *reason, const Buffer *buffer, size_t number) {
+    g_autofree char *field = layout_path(buffer->layout, number);
+    with_text(with_number(reason, "index", (double)element_of(buffer, number)), "field",
+              *field ? field : NULL);
+    if (buffer->storage != STORAGE_IMAGE)
+        return reason;
+    const Image *image = &buffer->image;
+    size_t rest = number / CHANNEL_COUNTS[image->order];
+    for (guint d = 0; d < IMAGE_KINDS[image->kind].dimensions; rest /= image->sizes[d++])
+        with_number(reason, IMAGE_KINDS[image->kind].axes[d], (double)(rest % image->sizes[d]));
+    return with_number(reason, "channel", (double)(number % CHANNEL_COUNTS[image->order]));
 }
 
 /* `step` may be NULL here and below. */
@@ -33,7 +53,10 @@ static Reason *with_launch(Reason *reason, const Plan *plan, const Step *step) {
 
 /* The sizes of the buffer at fault and of its launch often show the cause. */
 static Reason *with_sizes(Reason *reason, const Buffer *culprit, const Step *step) {
-    with_number(with_text(reason, "culprit", culprit->name), "size", (double)culprit->count);
+    gboolean is_image = culprit->storage == STORAGE_IMAGE;
+    g_autofree char *pixels = is_image ? image_format_sizes(&culprit->image) : NULL;
+    with_text(with_text(reason, "culprit", culprit->name), "pixels", pixels);
+    with_number(reason, "size", is_image ? NAN : (double)buffer_elements(culprit));
     return with_number(reason, "items", step ? (double)launch_items(step->launch) : NAN);
 }
 
@@ -51,7 +74,8 @@ static void add(Check *check, FaultKind kind, const Buffer *buffer, Reason *reas
 }
 
 static void add_deviation(Check *check, FaultKind kind, const Deviation *deviation, Reason *reason) {
-    add(check, kind, deviation->buffer, reason, &(gint64){(gint64)deviation->mismatch.first},
+    add(check, kind, deviation->buffer, reason,
+        &(gint64){(gint64)element_of(deviation->buffer, deviation->mismatch.first)},
         (gint64)deviation->mismatch.count);
 }
 
@@ -60,11 +84,16 @@ void blame_breach(Check *check, const Plan *plan, const Buffer *buffer, const St
     Reason *reason =
         with_launch(reason_new(breach->count ? REASON_STRAY_WRITE : REASON_STRAY_READ), plan, step);
     with_number(with_number(reason, "count", (double)breach->count), "index", (double)breach->index);
-    with_element(with_sizes(reason, buffer, step), "found", buffer, breach->count ? &breach->value : NULL, 0);
-    reason->cause = breach->index < 0                                           ? LIKELY_BELOW_ZERO
-                    : breach->index > G_MAXINT32 && buffer->count <= G_MAXINT32 ? LIKELY_UNSIGNED_WRAP
-                    : launch_items(step->launch) > buffer->count                ? LIKELY_NO_MASK
-                                                                                : LIKELY_WRONG_INDEX;
+    with_element(with_sizes(reason, buffer, step), "found", buffer,
+                 breach->count && buffer->layout->kind == LAYOUT_SCALAR ? &breach->value : NULL, 0);
+    Slice bounds = breach->is_of_slice ? breach->slice : (Slice){0, buffer_elements(buffer)};
+    if (breach->is_of_slice)
+        with_number(with_number(reason, "slice_first", (double)bounds.first), "slice_count",
+                    (double)bounds.count);
+    reason->cause = breach->index < (gint64)bounds.first                       ? LIKELY_BELOW_ZERO
+                    : breach->index > G_MAXINT32 && bounds.count <= G_MAXINT32 ? LIKELY_UNSIGNED_WRAP
+                    : launch_items(step->launch) > bounds.count                ? LIKELY_NO_MASK
+                                                                               : LIKELY_WRONG_INDEX;
     add(check, FAULT_OUT_OF_BOUNDS, buffer, reason, &breach->index, breach->count);
 }
 
@@ -73,8 +102,8 @@ Reason *deviation_reason(ReasonKind kind, const Plan *plan, const Deviation *dev
     size_t first = deviation->mismatch.first;
     Reason *reason = with_launch(reason_new(kind), plan,
                                  deviation->step ? deviation->step : last_launch_with(plan, buffer));
-    with_number(with_text(reason, "buffer", buffer->name), "elements", (double)buffer->count);
-    with_number(with_number(reason, "count", (double)deviation->mismatch.count), "index", (double)first);
+    with_number(with_text(reason, "buffer", buffer->name), "elements", (double)buffer_elements(buffer));
+    with_place(with_number(reason, "count", (double)deviation->mismatch.count), buffer, first);
     with_element(reason, "found", buffer, deviation->found, first);
     return with_element(reason, "expected", buffer, deviation->expected, first);
 }
@@ -83,8 +112,11 @@ void blame_unwritten(Check *check, const Plan *plan, const Deviation *deviation)
     const Mismatch *mismatch = &deviation->mismatch;
     const Step *step = last_launch_with(plan, deviation->buffer);
     Reason *reason = with_sizes(deviation_reason(REASON_UNWRITTEN, plan, deviation), deviation->buffer, step);
-    with_number(reason, "last", mismatch->count > 1 ? (double)mismatch->last : NAN);
-    gboolean is_tail = mismatch->first + mismatch->count == deviation->buffer->count;
+    with_number(reason, "last",
+                mismatch->count > 1 ? (double)element_of(deviation->buffer, mismatch->last) : NAN);
+    gboolean is_tail = element_of(deviation->buffer, mismatch->first) + mismatch->count ==
+                           buffer_elements(deviation->buffer) &&
+                       mismatch->first % deviation->buffer->layout->count == 0;
     reason->cause = !step ? LIKELY_UNUSED_BUFFER : is_tail ? LIKELY_SHORT_RANGE : LIKELY_SKIPPING_INDEX;
     add_deviation(check, FAULT_UNWRITTEN, deviation, reason);
 }
@@ -98,10 +130,12 @@ double two_digits_up(double value) {
 void blame_wrong_values(Check *check, const Plan *plan, const Deviation *deviation, ReasonKind source) {
     Reason *reason = deviation_reason(source, plan, deviation);
     Tolerance needed = deviation->mismatch.needed;
-    gboolean is_float = ELEMENTS[deviation->buffer->type].is_float;
-    reason->cause = is_float && deviation->mismatch.worst_rel < 0.01            ? LIKELY_ROUNDING
-                    : deviation->mismatch.count * 10 < deviation->buffer->count ? LIKELY_WRONG_EDGE
-                                                                                : LIKELY_WRONG_FORMULA;
+    gboolean is_float =
+        ELEMENTS[layout_place(deviation->buffer->layout, deviation->mismatch.first).type].is_float;
+    reason->cause = is_float && deviation->mismatch.worst_rel < 0.01 ? LIKELY_ROUNDING
+                    : deviation->mismatch.count * 10 < buffer_elements(deviation->buffer)
+                        ? LIKELY_WRONG_EDGE
+                        : LIKELY_WRONG_FORMULA;
     if (is_float && isfinite(needed.abs)) {
         with_number(with_number(reason, "abs", two_digits_up(needed.abs)), "rel", two_digits_up(needed.rel));
         with_number(reason, "ulp", needed.ulp);

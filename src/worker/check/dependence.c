@@ -64,7 +64,7 @@ gboolean dependence_explain(const Inquiry *inquiry, const Conditions *conditions
     Deviation symptom;
     if (!differs(inquiry, &symptom))
         return TRUE;
-    g_autofree void *found = g_memdup2(symptom.found, buffer_size(symptom.buffer));
+    g_autofree void *found = buffer_copy(symptom.buffer, symptom.found);
     symptom.found = found;
     if (!trial_run(inquiry->trial, &(Conditions){0}, error))
         return FALSE;

@@ -36,7 +36,7 @@ static size_t widest_zone(guint buffer_count) {
 
 Guard *guard_new(const Buffer *buffer, guint buffer_count) {
     size_t page = (size_t)getpagesize();
-    size_t size = (buffer_size(buffer) + page - 1) / page * page;
+    size_t size = (MAX(buffer_size(buffer), 1) + page - 1) / page * page;
     for (size_t zone = widest_zone(buffer_count); zone >= GUARD_CHUNK_SIZE; zone /= 16) {
         char *region = reserve(NULL, size + 2 * zone);
         if (region == MAP_FAILED)
@@ -83,9 +83,7 @@ static char *chunk_at(const Guard *guard, const char *address) {
 }
 
 gint64 guard_first_index(const Guard *guard) {
-    gint64 size = (gint64)ELEMENTS[guard->buffer->type].size;
-    gint64 offset = guard->first_hit - guard->data;
-    return (offset < 0 ? offset - size + 1 : offset) / size;
+    return guard->first_element + element_at_byte(guard->buffer, guard->first_hit - guard->data);
 }
 
 /* A kernel that runs through chunk after chunk would use up the machine's memory. */

@@ -10,6 +10,7 @@ typedef struct {
     const Buffer *buffer;
     char *pages; /* accessible: the buffer's size, rounded up to whole pages */
     size_t size;
+    gint64 first_element; /* the index of what the pages hold, which is 0 unless it is a slice */
     /* Set these two before a run. */
     char *data; /* where in the pages the buffer starts */
     guint64 canary;
@@ -26,6 +27,12 @@ void guard_free(Guard *guard);
 
 /* Closes the chunks and forgets the hits. */
 void guard_reset(Guard *guard);
+
+/* The index of the element that has this byte, which may lie before the buffer. */
+static inline gint64 element_at_byte(const Buffer *buffer, gint64 offset) {
+    gint64 size = (gint64)buffer->layout->size;
+    return (offset < 0 ? offset - size + 1 : offset) / size;
+}
 
 /* The element at `first_hit`. */
 gint64 guard_first_index(const Guard *guard);

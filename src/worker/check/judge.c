@@ -11,7 +11,7 @@ Judgement judge_claim(const Claim *claim) {
     const Buffer *buffer = claim->buffer;
     Mismatch wrong = values_compare(buffer, claim->found, claim->expected, claim->wanted, claim->tolerance);
     Judgement judgement = {.deviation = {buffer, wrong, claim->found, claim->expected, NULL}};
-    if (!wrong.count || !ELEMENTS[buffer->type].is_float || !tolerance_is_default(claim->tolerance) ||
+    if (!wrong.count || !layout_has_floats(buffer->layout) || !tolerance_is_default(claim->tolerance) ||
         !rounding_is_thinkable(buffer, drift_of(claim)))
         return judgement;
     /* The tolerance follows the typical value, so it is taken over all wanted elements before any is excused.
@@ -33,7 +33,7 @@ Judgement judge_claim(const Claim *claim) {
 }
 
 void judge_note_drift(const Claim *claim, Check *check) {
-    double drift = ELEMENTS[claim->buffer->type].is_float ? drift_of(claim) : 0;
+    double drift = layout_has_floats(claim->buffer->layout) ? drift_of(claim) : 0;
     if (drift > 0 && isfinite(drift))
         check_note(check, with_number(with_text(reason_new(REASON_DRIFT), "buffer", claim->buffer->name),
                                       "size", two_digits_up(drift)));

@@ -15,7 +15,7 @@ static GPtrArray *copy_leftovers(const Inquiry *inquiry, gboolean with_outputs, 
         const void *contents = is_kept ? trial_read(inquiry->trial, buffer, error) : NULL;
         if (is_kept && !contents)
             return NULL;
-        g_ptr_array_add(copies, contents ? g_memdup2(contents, buffer_size(buffer)) : NULL);
+        g_ptr_array_add(copies, contents ? buffer_copy(buffer, contents) : NULL);
     }
     return g_steal_pointer(&copies);
 }

@@ -23,7 +23,7 @@ static const Colour CANARIES[] = {
 };
 
 static guint64 repeated(const Buffer *buffer, const Colour *colour) {
-    const ElementInfo *type = &ELEMENTS[buffer->type];
+    const ElementInfo *type = &ELEMENTS[buffer->layout->type];
     guint64 shade = buffer->position % 14;
     guint64 bytes = (colour->integer + shade) * 0x0101010101010101U;
     if (!type->is_float)
@@ -36,7 +36,7 @@ static guint64 repeated(const Buffer *buffer, const Colour *colour) {
 }
 
 guint64 pattern_poison(const Buffer *buffer, Palette palette) {
-    if (palette == PALETTE_LOW && !ELEMENTS[buffer->type].is_float)
+    if (palette == PALETTE_LOW && !ELEMENTS[buffer->layout->type].is_float)
         return 0;
     return repeated(buffer, &POISONS[palette]);
 }

@@ -11,10 +11,15 @@ typedef enum {
     PALETTE_LOW,  /* large and negative, or an integer of 0 */
 } Palette;
 
-/* One element, repeated through eight bytes. Patterns differ from buffer to buffer, so that one that is
+/* The size of what a pattern repeats: one number, or one byte for a struct whose numbers differ in type. */
+static inline size_t pattern_size(const Buffer *buffer) {
+    return ELEMENTS[buffer->layout->type].size;
+}
+
+/* That much, repeated through eight bytes. Patterns differ from buffer to buffer, so that one that is
  * copied from another buffer is not taken for untouched. */
 guint64 pattern_poison(const Buffer *buffer, Palette palette);
 guint64 pattern_canary(const Buffer *buffer, Palette palette);
 
-/* `size` is a multiple of the element size. */
+/* `size` is a multiple of pattern_size(). */
 void pattern_fill(void *memory, size_t size, guint64 pattern);

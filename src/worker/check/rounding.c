@@ -29,8 +29,15 @@ void rounding_free(Rounding *rounding) {
 }
 
 /* This is both the step and the most that is ever excused: a thousandth for `float`. A half is too coarse. */
+static double step_of(ElementType type) {
+    return type == ELEMENT_FLOAT16 ? 0 : 3 * sqrt(ELEMENTS[type].epsilon);
+}
+
+/* The largest step of any of its numbers. */
 static double step_for(const Buffer *buffer) {
-    return buffer->type == ELEMENT_FLOAT16 ? 0 : 3 * sqrt(ELEMENTS[buffer->type].epsilon);
+    if (layout_has_type(buffer->layout, ELEMENT_FLOAT32))
+        return step_of(ELEMENT_FLOAT32);
+    return layout_has_type(buffer->layout, ELEMENT_FLOAT64) ? step_of(ELEMENT_FLOAT64) : 0;
 }
 
 gboolean rounding_is_thinkable(const Buffer *buffer, double drift) {
@@ -50,11 +57,13 @@ static void *shrunk_contents(const Subject *subject, const Buffer *buffer, guint
     const void *given = buffer->fill && step_for(buffer) > 0
                             ? fill_contents(subject_values(subject, buffer)->fill, NULL)
                             : NULL;
-    void *shrunk = given ? g_malloc(buffer_size(buffer)) : NULL;
+    void *shrunk = given ? buffer_copy(buffer, given) : NULL;
     for (size_t i = 0; given && i < buffer->count; i++) {
         double share = direction ? random_unit(random_at(random_at(direction, buffer->position), i)) : 1;
-        double value = element_load(buffer->type, given, i).real * (1 - step * share * step_for(buffer));
-        element_store(buffer->type, shrunk, i, (Number){.real = value});
+        Place place = layout_place(buffer->layout, i);
+        double value = layout_load(buffer->layout, given, i).real * (1 - step * share * step_of(place.type));
+        if (step_of(place.type) > 0)
+            element_store(place.type, (char *)shrunk + place.offset, 0, (Number){.real = value});
     }
     return shrunk;
 }
@@ -74,7 +83,7 @@ static gboolean run_step(const Rounding *rounding, Trial *trial, guint direction
             rounding->differences[b] = g_new0(double, DIRECTIONS * buffer->count);
         for (size_t i = 0; result && i < buffer->count; i++)
             rounding->differences[b][direction * buffer->count + i] +=
-                WEIGHTS[step] * element_load(buffer->type, result, i).real;
+                WEIGHTS[step] * layout_load(buffer->layout, result, i).real;
     }
     return TRUE;
 }
@@ -95,14 +104,15 @@ static void measure(Rounding *rounding) {
 /* The median over the elements, so that the few at a kink or a jump of the function do not count. With
  * `sizes` it is relative to them. */
 static double typical_difference(const Buffer *buffer, const double *differences, const void *expected,
-                                 gboolean is_relative) {
+                                 guint column, gboolean is_relative) {
     g_autofree double *sizes = g_new(double, buffer->count);
     double largest = 0;
     for (guint direction = 0; direction < DIRECTIONS; direction++, differences += buffer->count) {
         size_t count = 0;
         for (size_t i = 0; i < buffer->count; i++) {
-            double value = fabs(element_load(buffer->type, expected, i).real);
-            if (value > 0 && isfinite(value) && isfinite(differences[i]))
+            double value = fabs(layout_load(buffer->layout, expected, i).real);
+            if (layout_place(buffer->layout, i).column == column && value > 0 && isfinite(value) &&
+                isfinite(differences[i]))
                 sizes[count++] = fabs(differences[i]) / (is_relative ? value : 1);
         }
         largest = fmax(largest, count ? select_median(sizes, count) : 0);
@@ -117,14 +127,27 @@ void rounding_excuse(Rounding *rounding, const Buffer *buffer, const void *found
     const double *differences = rounding->differences[buffer->position];
     if (!differences)
         return;
-    double absolute = typical_difference(buffer, differences, expected, FALSE);
-    double relative = typical_difference(buffer, differences, expected, TRUE);
+    /* Each field of a struct has a noise of its own. */
+    g_autofree struct {
+        gboolean is_known;
+        double absolute, relative;
+    } *columns = g_malloc0_n(buffer->layout->column_count, sizeof *columns);
     for (size_t i = 0; i < buffer->count; i++) {
-        double value = element_load(buffer->type, expected, i).real;
-        double noise = fmax(absolute, relative * fabs(value));
+        Place place = layout_place(buffer->layout, i);
+        if (!wanted[i] || step_of(place.type) == 0)
+            continue;
+        if (!columns[place.column].is_known) {
+            columns[place.column].is_known = TRUE;
+            columns[place.column].absolute =
+                typical_difference(buffer, differences, expected, place.column, FALSE);
+            columns[place.column].relative =
+                typical_difference(buffer, differences, expected, place.column, TRUE);
+        }
+        double value = layout_load(buffer->layout, expected, i).real;
+        double noise = fmax(columns[place.column].absolute, columns[place.column].relative * fabs(value));
         for (guint direction = 0; direction < DIRECTIONS; direction++)
             noise = fmax(noise, fabs(differences[direction * buffer->count + i]));
-        if (fabs(element_load(buffer->type, found, i).real - value) <=
+        if (fabs(layout_load(buffer->layout, found, i).real - value) <=
             EXCUSED_DEVIATIONS * noise / DIFFERENCE_PER_DEVIATION)
             wanted[i] = 0;
     }

@@ -4,13 +4,13 @@
 
 #include "suite/contents.h"
 
-static void free_memory(gpointer memory) {
-    memory_free(memory);
+static void free_resource(gpointer resource) {
+    resource_free(resource);
 }
 
-static gboolean write_fill(Device *device, Memory *memory, const Buffer *buffer, Fill *fill, GError **error) {
+static gboolean write_fill(const Resource *resource, Fill *fill, GError **error) {
     const void *contents = fill_contents(fill, error);
-    return contents && memory_write(device, memory, 0, buffer_size(buffer), contents, error);
+    return contents && resource_write(resource, contents, error);
 }
 
 static gboolean asks_for_version_3(const Plan *plan) {
@@ -34,22 +34,21 @@ gboolean simulate_case(const Subject *subject, GError **error) {
     const Plan *plan = subject->plan;
     if (!subject_fits(subject, error))
         return FALSE;
-    g_autoptr(GPtrArray) memories = g_ptr_array_new_with_free_func(free_memory);
+    g_autoptr(GPtrArray) memories = g_ptr_array_new_with_free_func(free_resource);
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
-        Memory *memory = memory_new(subject->device, buffer_size(buffer), error);
+        Resource *memory = resource_new_plain(subject->device, buffer, error);
         g_ptr_array_add(memories, memory);
-        if (!memory || (buffer->fill && !write_fill(subject->device, memory, buffer, buffer->fill, error)))
+        if (!memory || (buffer->fill && !write_fill(memory, buffer->fill, error)))
             return FALSE;
     }
     g_autoptr(GPtrArray) calls = prepare_calls(subject, error);
     gboolean ok = calls != NULL;
     for (guint i = 0; ok && i < plan->steps->len; i++) {
         const Step *step = plan->steps->pdata[i];
-        ok = step->launch ? call_bind(calls->pdata[i], (Memory *const *)memories->pdata, error) &&
+        ok = step->launch ? call_bind(calls->pdata[i], (Resource *const *)memories->pdata, error) &&
                                 subject_launch(subject, step, calls->pdata[i], &(double){0}, error)
-                          : write_fill(subject->device, memories->pdata[step->buffer->position], step->buffer,
-                                       step->fill, error);
+                          : write_fill(memories->pdata[step->buffer->position], step->fill, error);
     }
     return ok;
 }

@@ -9,7 +9,7 @@ Snapshot *snapshot_take(const Plan *plan, const Trial *trial, const Snapshot *li
         const Buffer *buffer = plan->buffers->pdata[i];
         if (!is_result(buffer))
             continue;
-        snapshot->results[i] = g_memdup2(trial_result(trial, buffer), buffer_size(buffer));
+        snapshot->results[i] = buffer_copy(buffer, trial_result(trial, buffer));
         snapshot->wanted[i] = like ? g_memdup2(like->wanted[i], buffer->count) : NULL;
     }
     return snapshot;

@@ -24,7 +24,7 @@ struct Trial {
     const Subject *subject;
     Check *check;
     Slot *slots;            /* by the buffer's position */
-    Memory **memories;      /* the same */
+    Resource **resources;   /* the same */
     GPtrArray *calls[2][2]; /* by unoptimised and reversed */
     guint runs;
     /* Of the last run: */
@@ -47,11 +47,15 @@ static GPtrArray *calls_for(Trial *trial, const Conditions *conditions, GError *
     return *calls;
 }
 
-/* The first launch that takes a result as structs or as vectors of three says where its padding is. */
+/* The first launch that takes a result of scalars as structs or as vectors of three says where its padding
+ * is. */
 static void find_padding(Trial *trial, const Call *call) {
     for (guint i = 0; call && i < call->launch->arguments->len; i++) {
         const Buffer *buffer = g_array_index(call->launch->arguments, Argument, i).buffer;
-        Slot *slot = buffer && is_result(buffer) ? &trial->slots[buffer->position] : NULL;
+        Slot *slot = buffer && is_result(buffer) && buffer->layout->kind == LAYOUT_SCALAR &&
+                             buffer->storage != STORAGE_IMAGE
+                         ? &trial->slots[buffer->position]
+                         : NULL;
         if (slot && !slot->padding && !g_bytes_get_size(slot->padding = padding_of_parameter(call, i)))
             g_clear_pointer(&slot->padding, g_bytes_unref);
     }
@@ -62,7 +66,7 @@ Trial *trial_new(const Subject *subject, Check *check, GError **error) {
     trial->subject = subject;
     trial->check = check;
     trial->slots = g_new0(Slot, buffer_count(trial));
-    trial->memories = g_new0(Memory *, buffer_count(trial));
+    trial->resources = g_new0(Resource *, buffer_count(trial));
     if (!calls_for(trial, &(Conditions){0}, error))
         return NULL;
     for (guint i = 0; i < subject->plan->steps->len; i++)
@@ -83,7 +87,7 @@ void trial_free(Trial *trial) {
         g_bytes_unref(trial->slots[i].padding);
     }
     g_free(trial->slots);
-    g_free((void *)trial->memories);
+    g_free((void *)trial->resources);
     g_free(trial);
 }
 
@@ -98,9 +102,9 @@ static gboolean arrange(Trial *trial, const Buffer *buffer, const Conditions *co
     Palette poison = buffer == conditions->odd_poison ? conditions->odd_palette : conditions->palette;
     Palette canary = buffer == conditions->odd_canary ? conditions->odd_palette : conditions->palette;
     Arrangement arrangement = {conditions->tight_alignment, pattern_canary(buffer, canary), slot->given,
-                               pattern_poison(buffer, poison)};
-    trial->memories[buffer->position] = padded_arrange(slot->padded, &arrangement, error);
-    return trial->memories[buffer->position] != NULL;
+                               pattern_poison(buffer, poison), 0};
+    trial->resources[buffer->position] = padded_arrange(slot->padded, &arrangement, error);
+    return trial->resources[buffer->position] != NULL;
 }
 
 /* Padding is read as zeros, so that no detector sees it. A buffer with expect() keeps its bytes, in case the
@@ -115,10 +119,10 @@ static void blank_padding(const Slot *slot, const Buffer *buffer) {
 
 void trial_leave_out_padding(const Trial *trial, const Buffer *buffer, guint8 **wanted) {
     GBytes *padding = trial->slots[buffer->position].padding;
-    size_t size = ELEMENTS[buffer->type].size;
+    size_t size = buffer->layout->size;
     size_t period = 0;
     const guint8 *used = padding ? g_bytes_get_data(padding, &period) : NULL;
-    if (used && !*wanted)
+    if (used && !*wanted && buffer->count)
         *wanted = memset(g_malloc(buffer->count), 1, buffer->count);
     for (size_t i = 0; used && i < buffer->count; i++) {
         gboolean is_used = FALSE;
@@ -201,7 +205,7 @@ static gboolean scrub_for(Trial *trial, const Step *step, const Call *call, GErr
 }
 
 static gboolean run_launch(Trial *trial, const Step *step, Call *call, GError **error) {
-    if (!call_bind(call, trial->memories, error) || !scrub_for(trial, step, call, error))
+    if (!call_bind(call, trial->resources, error) || !scrub_for(trial, step, call, error))
         return FALSE;
     gint64 start_ns = clock_now_ns();
     clock_t start_ticks = clock();
@@ -224,9 +228,7 @@ static gboolean run_write(Trial *trial, guint position, GError **error) {
     slot->given = fill_contents(((const Step *)trial->subject->values->steps->pdata[position])->fill, error);
     /* A write may return before it has reached the buffer, which the host is about to use directly. */
     Device *device = trial->subject->device;
-    return slot->given &&
-           memory_write(device, trial->memories[buffer->position], 0, buffer_size(buffer), slot->given,
-                        error) &&
+    return slot->given && resource_write(trial->resources[buffer->position], slot->given, error) &&
            device_finish(device, error);
 }
 
@@ -274,9 +276,9 @@ const GPtrArray *trial_calls(const Trial *trial) {
 
 gboolean trial_has_guards(const Trial *trial) {
     for (guint i = 0; i < buffer_count(trial); i++)
-        if (!padded_has_guard(trial->slots[i].padded))
+        if (padded_lacks_guard(trial->slots[i].padded))
             return FALSE;
-    return TRUE;
+    return padded_host_alignment(trial->subject->device) != 0;
 }
 
 double trial_seconds(const Trial *trial) {

@@ -12,22 +12,18 @@ const Tolerance TOLERANCE_DEFAULT = {NAN, NAN, NAN};
 /* Stretches of this many elements are passed over at once where their bytes are equal. */
 enum { STRETCH = 512 };
 
-static guint64 bits_at(const void *elements, size_t size, size_t index) {
-    switch (size) {
-    case 1:
-        return ((const guint8 *)elements)[index];
-    case 2:
-        return ((const guint16 *)elements)[index];
-    case 4:
-        return ((const guint32 *)elements)[index];
-    default:
-        return ((const guint64 *)elements)[index];
-    }
+static guint64 bits_at(Place place, const void *elements) {
+    return element_load_bits(ELEMENTS[place.type].size, (const char *)elements + place.offset, 0);
 }
 
-/* The element's place among all values of its type, so that neighbours differ by one. */
-static guint64 rank_at(const ElementInfo *type, const void *elements, size_t index) {
-    guint64 bits = bits_at(elements, type->size, index);
+static double real_at(Place place, const void *elements) {
+    return element_load(place.type, (const char *)elements + place.offset, 0).real;
+}
+
+/* The number's rank among all values of its type, so that neighbours differ by one. */
+static guint64 rank_at(Place place, const void *elements) {
+    const ElementInfo *type = &ELEMENTS[place.type];
+    guint64 bits = bits_at(place, elements);
     guint64 sign = (guint64)1 << (8 * type->size - 1);
     if (type->is_float)
         return bits & sign ? sign - (bits ^ sign) : sign + bits;
@@ -39,41 +35,66 @@ typedef struct {
     const void *found, *expected;
     const guint8 *wanted;
     Tolerance tolerance;
-    double median_magnitude; /* negative until it is needed */
+    gboolean has_floats;
+    double *medians; /* by column; NULL, or negative, until it is needed */
 } Comparison;
 
+static Comparison comparison_of(const Buffer *buffer, const void *found, const void *expected,
+                                const guint8 *wanted, Tolerance tolerance) {
+    return (Comparison){buffer, found, expected, wanted, tolerance, layout_has_floats(buffer->layout), NULL};
+}
+
+static void comparison_clear(Comparison *comparison) {
+    g_free(comparison->medians);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
+
 /* Zeros are left out: a clamp makes many of them, and they say nothing about the size of the terms. */
-static double median_magnitude(Comparison *comparison) {
-    if (comparison->median_magnitude >= 0)
-        return comparison->median_magnitude;
-    const Buffer *buffer = comparison->buffer;
-    g_autofree double *magnitudes = g_new(double, buffer->count);
+static double find_median_magnitude(const Comparison *comparison, guint column) {
+    const Layout *layout = comparison->buffer->layout;
+    g_autofree double *magnitudes = g_new(double, comparison->buffer->count);
     size_t count = 0;
-    for (size_t i = 0; i < buffer->count; i++) {
-        double value = element_load(buffer->type, comparison->expected, i).real;
-        if (isfinite(value) && value != 0 && (!comparison->wanted || comparison->wanted[i]))
-            magnitudes[count++] = fabs(value);
+    for (size_t n = 0; n < layout->count; n++) {
+        Place place = layout->places[n];
+        for (size_t i = n; place.column == column && i < comparison->buffer->count;
+             i += layout->count, place.offset += layout->size) {
+            double value = real_at(place, comparison->expected);
+            if (isfinite(value) && value != 0 && (!comparison->wanted || comparison->wanted[i]))
+                magnitudes[count++] = fabs(value);
+        }
     }
-    comparison->median_magnitude = count ? select_median(magnitudes, count) : 0;
-    return comparison->median_magnitude;
+    return count ? select_median(magnitudes, count) : 0;
 }
 
-static gboolean within_default(Comparison *comparison, double error, double expected) {
-    ElementType type = comparison->buffer->type;
-    double allowed = (type == ELEMENT_FLOAT16 ? 4 : 64) * ELEMENTS[type].epsilon;
-    return ELEMENTS[type].is_float &&
-           (error <= allowed * fabs(expected) || error <= allowed * median_magnitude(comparison));
+static double median_magnitude(Comparison *comparison, guint column) {
+    guint count = comparison->buffer->layout->column_count;
+    if (!comparison->medians) {
+        comparison->medians = g_new(double, count);
+        for (guint i = 0; i < count; i++)
+            comparison->medians[i] = -1;
+    }
+    if (comparison->medians[column] < 0)
+        comparison->medians[column] = find_median_magnitude(comparison, column);
+    return comparison->medians[column];
 }
 
-/* Whether the element passes. `error` says how far off it is, and is left alone for a match. */
+/* OpenCL lets a device round to either neighbour when it writes a normalized channel. */
+static gboolean within_default(Comparison *comparison, Place place, double error, double expected) {
+    if (!ELEMENTS[place.type].is_float)
+        return comparison->buffer->image.is_normalized && error <= 1;
+    double allowed = (place.type == ELEMENT_FLOAT16 ? 4 : 64) * ELEMENTS[place.type].epsilon;
+    return error <= allowed * fabs(expected) || error <= allowed * median_magnitude(comparison, place.column);
+}
+
+/* Whether the number passes. `error` says how far off it is, and is left alone for a match. */
 static gboolean passes(Comparison *comparison, size_t index, Tolerance *error) {
-    ElementType type = comparison->buffer->type;
-    guint64 a = rank_at(&ELEMENTS[type], comparison->found, index);
-    guint64 b = rank_at(&ELEMENTS[type], comparison->expected, index);
+    Place place = layout_place(comparison->buffer->layout, index);
+    guint64 a = rank_at(place, comparison->found);
+    guint64 b = rank_at(place, comparison->expected);
     if (a == b)
         return TRUE;
-    double found = element_load(type, comparison->found, index).real;
-    double expected = element_load(type, comparison->expected, index).real;
+    double found = real_at(place, comparison->found);
+    double expected = real_at(place, comparison->expected);
     if (isnan(found) && isnan(expected))
         return TRUE;
     if (!isfinite(found) || !isfinite(expected)) {
@@ -81,34 +102,40 @@ static gboolean passes(Comparison *comparison, size_t index, Tolerance *error) {
         return FALSE;
     }
     error->ulp = (double)(MAX(a, b) - MIN(a, b));
-    error->abs = ELEMENTS[type].is_float ? fabs(found - expected) : error->ulp;
+    error->abs = ELEMENTS[place.type].is_float ? fabs(found - expected) : error->ulp;
     error->rel = error->abs / fabs(expected);
     Tolerance allowed = comparison->tolerance;
     if (tolerance_is_default(allowed))
-        return within_default(comparison, error->abs, expected);
+        return within_default(comparison, place, error->abs, expected);
+    /* A tolerance for a struct is meant for its floats, and must not excuse a wrong tag or count. */
+    if (!ELEMENTS[place.type].is_float && comparison->has_floats)
+        return FALSE;
     return error->ulp <= allowed.ulp || error->rel <= allowed.rel || error->abs <= allowed.abs;
 }
 
-static void count_element(Mismatch *mismatch, size_t index) {
-    if (mismatch->count++ == 0)
+static void count_number(Mismatch *mismatch, const Layout *layout, size_t index) {
+    if (mismatch->count == 0)
         mismatch->first = index;
+    mismatch->count +=
+        mismatch->count == 0 || layout->count == 1 || index / layout->count != mismatch->last / layout->count;
     mismatch->last = index;
 }
 
 Mismatch values_compare(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted,
                         Tolerance tolerance) {
-    Comparison comparison = {buffer, found, expected, wanted, tolerance, -1};
+    g_auto(Comparison) comparison = comparison_of(buffer, found, expected, wanted, tolerance);
     Mismatch mismatch = {0};
-    size_t size = ELEMENTS[buffer->type].size;
-    for (size_t start = 0; start < buffer->count; start += STRETCH) {
-        size_t end = MIN(start + STRETCH, buffer->count);
+    size_t size = buffer->layout->size;
+    size_t elements = buffer_elements(buffer);
+    for (size_t start = 0; start < elements; start += STRETCH) {
+        size_t end = MIN(start + STRETCH, elements);
         if (memcmp((const char *)found + start * size, (const char *)expected + start * size,
                    (end - start) * size) == 0)
             continue;
-        for (size_t i = start; i < end; i++) {
+        for (size_t i = start * buffer->layout->count; i < end * buffer->layout->count; i++) {
             Tolerance error = {0};
             if ((!wanted || wanted[i]) && !passes(&comparison, i, &error)) {
-                count_element(&mismatch, i);
+                count_number(&mismatch, buffer->layout, i);
                 mismatch.worst_rel = MAX(mismatch.worst_rel, error.rel);
             }
             Tolerance *needed = &mismatch.needed;
@@ -121,7 +148,7 @@ Mismatch values_compare(const Buffer *buffer, const void *found, const void *exp
 
 guint8 *values_find_wrong(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted,
                           Tolerance tolerance) {
-    Comparison comparison = {buffer, found, expected, wanted, tolerance, -1};
+    g_auto(Comparison) comparison = comparison_of(buffer, found, expected, wanted, tolerance);
     guint8 *wrong = g_malloc(buffer->count);
     for (size_t i = 0; i < buffer->count; i++)
         wrong[i] = (!wanted || wanted[i]) && !passes(&comparison, i, &(Tolerance){0});
@@ -129,14 +156,15 @@ guint8 *values_find_wrong(const Buffer *buffer, const void *found, const void *e
 }
 
 double values_drift(const Buffer *buffer, const void *found, const void *expected, const guint8 *wanted) {
-    Comparison comparison = {buffer, found, expected, wanted, TOLERANCE_EXACT, -1};
+    g_auto(Comparison) comparison = comparison_of(buffer, found, expected, wanted, TOLERANCE_EXACT);
     double drift = 0;
     for (size_t i = memcmp(found, expected, buffer_size(buffer)) ? 0 : buffer->count; i < buffer->count;
          i++) {
         Tolerance error = {0};
         if ((wanted && !wanted[i]) || passes(&comparison, i, &error))
             continue;
-        double size = fmax(fabs(element_load(buffer->type, expected, i).real), median_magnitude(&comparison));
+        Place place = layout_place(buffer->layout, i);
+        double size = fmax(fabs(real_at(place, expected)), median_magnitude(&comparison, place.column));
         drift = fmax(drift, isinf(error.abs) ? INFINITY : error.abs / size);
     }
     return drift;
@@ -144,21 +172,25 @@ double values_drift(const Buffer *buffer, const void *found, const void *expecte
 
 gboolean values_are_mostly_not_finite(const Buffer *buffer, const void *values, const guint8 *wanted) {
     ptrdiff_t excess = 0;
-    for (size_t i = 0; ELEMENTS[buffer->type].is_float && i < buffer->count; i++)
-        if (!wanted || wanted[i])
-            excess += isfinite(element_load(buffer->type, values, i).real) ? -1 : 1;
+    for (size_t i = layout_has_floats(buffer->layout) ? 0 : buffer->count; i < buffer->count; i++) {
+        Place place = layout_place(buffer->layout, i);
+        if (ELEMENTS[place.type].is_float && (!wanted || wanted[i]))
+            excess += isfinite(real_at(place, values)) ? -1 : 1;
+    }
     return excess > 0;
 }
 
-static int compare_ranks(const void *a, const void *b, void *type) {
-    guint64 x = rank_at(type, a, 0);
-    guint64 y = rank_at(type, b, 0);
-    return (x > y) - (x < y);
+static int compare_ranks(const void *a, const void *b, void *data) {
+    const Layout *layout = data;
+    for (const Place *place = layout->places; place < layout->places + layout->count; place++)
+        if (rank_at(*place, a) != rank_at(*place, b))
+            return rank_at(*place, a) > rank_at(*place, b) ? 1 : -1;
+    return 0;
 }
 
 void *values_sorted(const Buffer *buffer, const void *values) {
-    void *copy = g_memdup2(values, buffer_size(buffer));
-    qsort_r(copy, buffer->count, ELEMENTS[buffer->type].size, compare_ranks, (void *)&ELEMENTS[buffer->type]);
+    void *copy = buffer_copy(buffer, values);
+    qsort_r(copy, buffer_elements(buffer), buffer->layout->size, compare_ranks, (void *)buffer->layout);
     return copy;
 }
 
@@ -179,12 +211,13 @@ guint64 values_hash(guint64 seed, const void *data, size_t size) {
 
 Mismatch values_compare_bits(const Buffer *buffer, const void *found, const void *expected) {
     Mismatch mismatch = {0};
-    size_t size = ELEMENTS[buffer->type].size;
     if (memcmp(found, expected, buffer_size(buffer)) == 0)
         return mismatch;
-    for (size_t i = 0; i < buffer->count; i++)
-        if (bits_at(found, size, i) != bits_at(expected, size, i))
-            count_element(&mismatch, i);
+    for (size_t i = 0; i < buffer->count; i++) {
+        Place place = layout_place(buffer->layout, i);
+        if (bits_at(place, found) != bits_at(place, expected))
+            count_number(&mismatch, buffer->layout, i);
+    }
     return mismatch;
 }
 
@@ -194,16 +227,16 @@ Mismatch values_find_unwritten(const Buffer *buffer, const void *const results[2
     /* The poisons differ in every element, so equal results hold none. */
     if (memcmp(results[0], results[1], buffer_size(buffer)) == 0)
         return unwritten;
-    size_t size = ELEMENTS[buffer->type].size;
-    guint64 element = G_MAXUINT64 >> (64 - 8 * size);
     for (size_t i = 0; i < buffer->count; i++) {
-        if (bits_at(results[0], size, i) != (poisons[0] & element) ||
-            bits_at(results[1], size, i) != (poisons[1] & element) || (*wanted && !(*wanted)[i]))
+        Place place = layout_place(buffer->layout, i);
+        guint64 mask = G_MAXUINT64 >> (64 - 8 * ELEMENTS[place.type].size);
+        if (bits_at(place, results[0]) != (poisons[0] & mask) ||
+            bits_at(place, results[1]) != (poisons[1] & mask) || (*wanted && !(*wanted)[i]))
             continue;
         if (!*wanted)
             *wanted = memset(g_malloc(buffer->count), 1, buffer->count);
         (*wanted)[i] = 0;
-        count_element(&unwritten, i);
+        count_number(&unwritten, buffer->layout, i);
     }
     return unwritten;
 }

@@ -28,7 +28,7 @@ static void add_hash(GHashTable *set, guint64 seed, const void *data, size_t siz
 static gboolean add_input(Workload *workload, const Buffer *buffer, Fill *fill, GError **error) {
     const void *contents = fill_contents(fill, error);
     if (contents)
-        add_hash(workload->inputs, buffer->type, contents, buffer_size(buffer));
+        add_hash(workload->inputs, buffer->layout->signature, contents, buffer_size(buffer));
     workload->input_bytes += (double)buffer_size(buffer);
     return contents != NULL;
 }
@@ -36,6 +36,9 @@ static gboolean add_input(Workload *workload, const Buffer *buffer, Fill *fill, 
 static void add_launch(Workload *workload, const Step *step) {
     workload->untimed_launches += !step->timed;
     workload->work_items = MAX(workload->work_items, (double)launch_items(step->launch));
+    const size_t *offset = step->launch->offset;
+    if (offset[0] || offset[1] || offset[2])
+        add_hash(workload->scalars, G_MAXUINT, offset, sizeof step->launch->offset);
     for (guint i = 0; i < step->launch->arguments->len; i++) {
         const Argument *argument = &g_array_index(step->launch->arguments, Argument, i);
         if (argument->kind == ARGUMENT_NUMBER || argument->kind == ARGUMENT_SCALAR)
@@ -43,6 +46,10 @@ static void add_launch(Workload *workload, const Step *step) {
         else if (argument->kind == ARGUMENT_BYTES)
             add_hash(workload->scalars, i, g_bytes_get_data(argument->bytes, NULL),
                      g_bytes_get_size(argument->bytes));
+        else if (argument->kind == ARGUMENT_SAMPLER)
+            add_hash(workload->scalars, i, &argument->sampling, sizeof argument->sampling);
+        else if (argument->is_slice)
+            add_hash(workload->scalars, i, &argument->slice, sizeof argument->slice);
     }
 }
 
@@ -50,6 +57,9 @@ static gboolean describe(const Plan *plan, Workload *workload, GError **error) {
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         workload->result_bytes += is_result(buffer) ? (double)buffer_size(buffer) : 0;
+        if (buffer->storage == STORAGE_IMAGE)
+            add_hash(workload->scalars, buffer->image.order * 2 + (guint)buffer->image.is_normalized,
+                     buffer->image.sizes, sizeof buffer->image.sizes);
         if (buffer->fill && !add_input(workload, buffer, buffer->fill, error))
             return FALSE;
     }

@@ -1,6 +1,7 @@
 #include "worker/opencl/call.h"
 
 #include "support/error.h"
+#include "worker/opencl/arguments.h"
 #include "worker/opencl/status.h"
 
 static cl_kernel create_kernel(const Build *build, const char *name, GError **error) {
@@ -22,67 +23,11 @@ const Parameter *call_parameter(const Call *call, guint index) {
     return (const Parameter *)g_bytes_get_data(call->signature, NULL) + index;
 }
 
-/* What the parameter takes, where the argument is something else; NULL where it suits. */
-static const char *objection(const Parameter *parameter, const Argument *argument) {
-    ArgumentKind kind = argument->kind;
-    switch (parameter->kind) {
-    case PARAMETER_POINTER:
-        return kind == ARGUMENT_BUFFER ? NULL : "takes a buffer";
-    case PARAMETER_LOCAL:
-        return kind == ARGUMENT_LOCAL ? NULL : "takes local_memory(bytes)";
-    case PARAMETER_AGGREGATE:
-        return kind == ARGUMENT_BYTES || kind == ARGUMENT_SCALAR ? NULL : "takes bytes(string)";
-    case PARAMETER_UNSUPPORTED:
-        return "cannot be given: images and samplers are not supported";
-    case PARAMETER_UNKNOWN:
-        return kind == ARGUMENT_NUMBER ? "takes a typed scalar, such as Int32(n): the runtime hides its type"
-                                       : NULL;
-    case PARAMETER_SCALAR:
-        break;
-    }
-    if (kind == ARGUMENT_SCALAR && (ELEMENTS[argument->type].size != ELEMENTS[parameter->type].size ||
-                                    ELEMENTS[argument->type].is_float != ELEMENTS[parameter->type].is_float))
-        return "has another type than the scalar given; a bare number takes the right one";
-    return kind == ARGUMENT_BUFFER || kind == ARGUMENT_LOCAL ? "takes a number" : NULL;
-}
-
-static gboolean set_value(Call *call, guint index, const Argument *argument, GError **error) {
+void call_name_argument(const Call *call, guint index, GError **error) {
     const Parameter *parameter = call_parameter(call, index);
-    const char *problem = objection(parameter, argument);
-    if (problem)
-        return fail_as(error, ERROR_LAUNCH, "%s", problem);
-    if (argument->kind == ARGUMENT_BUFFER)
-        return TRUE;
-    guint64 scalar = 0;
-    const void *value = NULL;
-    size_t size = argument->local_size;
-    if (argument->kind == ARGUMENT_BYTES) {
-        value = g_bytes_get_data(argument->bytes, &size);
-    } else if (argument->kind != ARGUMENT_LOCAL) {
-        ElementType type = argument->kind == ARGUMENT_SCALAR ? argument->type : parameter->type;
-        if (!element_store(type, &scalar, 0, argument->number))
-            return fail_as(error, ERROR_LAUNCH, "cannot hold %.17g", argument->number.real);
-        value = &scalar;
-        size = ELEMENTS[type].size;
-    }
-    if (parameter->size && size != parameter->size)
-        return fail_as(error, ERROR_LAUNCH, "has %zu bytes with its padding, and %zu are given",
-                       parameter->size, size);
-    cl_int status = clSetKernelArg(call->kernel, index, size, value);
-    return status == CL_SUCCESS ||
-           fail_as(error, ERROR_LAUNCH, "does not take these %zu bytes (%s)", size, status_name(status));
-}
-
-static gboolean check_count(const Call *call, GError **error) {
-    guint count = (guint)(g_bytes_get_size(call->signature) / sizeof(Parameter));
-    if (count == call->launch->arguments->len)
-        return TRUE;
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint i = 0; i < count; i++)
-        g_string_append_printf(list, "%s%s %s", i ? ", " : "", call_parameter(call, i)->type_name,
-                               call_parameter(call, i)->name);
-    return fail_as(error, ERROR_LAUNCH, "the kernel takes %u arguments (%s), and the launch gives %u", count,
-                   list->str, call->launch->arguments->len);
+    if (parameter->kind != PARAMETER_UNKNOWN)
+        g_prefix_error(error, "(%s %s) ", parameter->type_name, parameter->name);
+    g_prefix_error(error, "argument %u ", index + 1);
 }
 
 /* Some runtimes abort on too much local memory, so this limit is not left to the launch. */
@@ -102,24 +47,28 @@ static gboolean check_local_memory(const Call *call, GError **error) {
                    MAX(given, reported), limit);
 }
 
-Call *call_new(Device *device, Build *build, const Launch *launch, GError **error) {
+static void release_sampler(gpointer sampler) {
+    clReleaseSampler(sampler);
+}
+
+static void free_part(gpointer part) {
+    resource_free(part);
+}
+
+Call *call_new(Device *device, Build *build, const Launch *launch, gboolean has_sampler_bits,
+               GError **error) {
     g_autoptr(Call) call = g_new0(Call, 1);
-    *call = (Call){device, launch, build, create_kernel(build, launch->kernel.name, error), NULL};
+    *call = (Call){device,
+                   launch,
+                   build,
+                   create_kernel(build, launch->kernel.name, error),
+                   .has_sampler_bits = has_sampler_bits,
+                   .samplers = g_ptr_array_new_with_free_func(release_sampler),
+                   .parts = g_ptr_array_new_with_free_func(free_part)};
     if (!call->kernel)
         return NULL;
     call->signature = signature_of(device, build, call->kernel, launch->kernel.name);
-    if (!check_count(call, error))
-        return NULL;
-    for (guint i = 0; i < launch->arguments->len; i++) {
-        if (!set_value(call, i, &g_array_index(launch->arguments, Argument, i), error)) {
-            const Parameter *parameter = call_parameter(call, i);
-            if (parameter->kind != PARAMETER_UNKNOWN)
-                g_prefix_error(error, "(%s %s) ", parameter->type_name, parameter->name);
-            g_prefix_error(error, "argument %u ", i + 1);
-            return NULL;
-        }
-    }
-    return check_local_memory(call, error) ? g_steal_pointer(&call) : NULL;
+    return arguments_set(call, error) && check_local_memory(call, error) ? g_steal_pointer(&call) : NULL;
 }
 
 void call_free(Call *call) {
@@ -128,19 +77,32 @@ void call_free(Call *call) {
     if (call->kernel)
         clReleaseKernel(call->kernel);
     g_clear_pointer(&call->signature, g_bytes_unref);
+    g_ptr_array_unref(call->samplers);
+    g_ptr_array_unref(call->parts);
     g_free(call);
 }
 
-gboolean call_bind(Call *call, Memory *const *memories, GError **error) {
+gboolean call_bind(Call *call, Resource *const *resources, GError **error) {
+    call_unbind(call);
     for (guint i = 0; i < call->launch->arguments->len; i++) {
-        const Argument *argument = &g_array_index(call->launch->arguments, Argument, i);
-        if (argument->kind == ARGUMENT_BUFFER &&
-            !status_ok(clSetKernelArg(call->kernel, i, sizeof(cl_mem),
-                                      (const void *)&memories[argument->buffer->position]),
-                       "passing a buffer", error))
+        const Argument *argument = launch_argument(call->launch, i);
+        if (argument->kind != ARGUMENT_BUFFER)
+            continue;
+        Resource *resource = resources[argument->buffer->position];
+        size_t size = argument->buffer->layout->size;
+        if (argument->is_slice) {
+            resource =
+                resource_part(resource, argument->slice.first * size, argument->slice.count * size, error);
+            g_ptr_array_add(call->parts, resource);
+        }
+        if (!resource || !resource_pass(resource, call->kernel, i, error))
             return FALSE;
     }
     return TRUE;
+}
+
+void call_unbind(Call *call) {
+    g_ptr_array_set_size(call->parts, 0);
 }
 
 static gboolean explain_refusal(const Call *call, cl_int status, GError **error) {
@@ -167,8 +129,14 @@ static gboolean explain_refusal(const Call *call, cl_int status, GError **error)
 
 gboolean call_enqueue(Call *call, cl_event *event, GError **error) {
     const Launch *launch = call->launch;
+    /* OpenCL 2.1 treats an empty range as a marker, and earlier versions refuse it. */
+    if (launch_items(launch) == 0)
+        return status_ok(clEnqueueMarkerWithWaitList(call->device->queue, 0, NULL, event), "an empty launch",
+                         error);
+    const size_t *offset =
+        launch->offset[0] || launch->offset[1] || launch->offset[2] ? launch->offset : NULL;
     cl_int status =
-        clEnqueueNDRangeKernel(call->device->queue, call->kernel, launch->dimensions, NULL, launch->global,
+        clEnqueueNDRangeKernel(call->device->queue, call->kernel, launch->dimensions, offset, launch->global,
                                launch->workgroup[0] ? launch->workgroup : NULL, 0, NULL, event);
     return status == CL_SUCCESS || explain_refusal(call, status, error);
 }

@@ -1,8 +1,7 @@
 /* A plan's launch, ready to enqueue: its kernel object with the arguments set. */
 #pragma once
 
-#include "model/plan.h"
-#include "worker/opencl/memory.h"
+#include "worker/opencl/resource.h"
 #include "worker/opencl/signature.h"
 
 typedef struct {
@@ -11,17 +10,24 @@ typedef struct {
     Build *build;
     cl_kernel kernel;
     GBytes *signature;
+    gboolean has_sampler_bits; /* the build takes each sampler as the number that OpenCL C gives it */
+    GPtrArray *samplers;       /* cl_sampler */
+    GPtrArray *parts;          /* Resource: the slices that are bound */
 } Call;
 
 /* Sets every argument but the buffers. One that does not suit its parameter is ERROR_LAUNCH. */
-Call *call_new(Device *device, Build *build, const Launch *launch, GError **error);
+Call *call_new(Device *device, Build *build, const Launch *launch, gboolean has_sampler_bits, GError **error);
 void call_free(Call *call);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Call, call_free)
 
 const Parameter *call_parameter(const Call *call, guint index);
+/* Puts "argument 2 (float* x) " before the error's message. */
+void call_name_argument(const Call *call, guint index, GError **error);
 
-/* Sets the buffers; `memories` has one for each of the plan's, by position. */
-gboolean call_bind(Call *call, Memory *const *memories, GError **error);
+/* Sets the buffers and their slices; `resources` has one for each of the plan's buffers, by position. */
+gboolean call_bind(Call *call, Resource *const *resources, GError **error);
+/* Releases the slices, which keep their buffers alive. */
+void call_unbind(Call *call);
 
 /* A launch that is refused as too large for the device is ERROR_UNFIT. `event` may be NULL. */
 gboolean call_enqueue(Call *call, cl_event *event, GError **error);

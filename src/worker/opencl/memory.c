@@ -22,11 +22,6 @@ Memory *memory_new(Device *device, size_t size, GError **error) {
     return create(device, 0, NULL, size, error);
 }
 
-Memory *memory_new_with(Device *device, const void *contents, size_t size, GError **error) {
-    g_autoptr(Memory) memory = memory_new(device, size, error);
-    return memory && memory_write(device, memory, 0, size, contents, error) ? g_steal_pointer(&memory) : NULL;
-}
-
 Memory *memory_wrap(Device *device, void *host, size_t size, GError **error) {
     return create(device, CL_MEM_USE_HOST_PTR, host, size, error);
 }

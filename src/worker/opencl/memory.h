@@ -7,8 +7,6 @@ typedef struct _cl_mem Memory;
 
 /* A size that the device cannot hold is ERROR_UNFIT. */
 Memory *memory_new(Device *device, size_t size, GError **error);
-/* The same, filled with `contents`. */
-Memory *memory_new_with(Device *device, const void *contents, size_t size, GError **error);
 /* A buffer over the caller's own memory, which must outlive it. */
 Memory *memory_wrap(Device *device, void *host, size_t size, GError **error);
 /* A part of `whole`; `offset` must be a multiple of memory_alignment(). */

@@ -44,7 +44,7 @@ static json_t *outline_parameter(Device *device, const Build *build, cl_kernel k
                                 json_from_text(type_name), "kind", parameter->kind, "is_const",
                                 (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0, "is_constant",
                                 space == CL_KERNEL_ARG_ADDRESS_CONSTANT);
-    if (parameter->kind != PARAMETER_UNSUPPORTED && parameter->kind != PARAMETER_UNKNOWN)
+    if (parameter->kind <= PARAMETER_AGGREGATE)
         json_object_update_new(outline, layout_of(device, build, type_name));
     return outline;
 }

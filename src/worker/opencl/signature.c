@@ -16,6 +16,13 @@ static gboolean find_builtin(const char *type_name, ElementType *type) {
     return FALSE;
 }
 
+static gboolean find_image(const char *type_name, ImageKind *kind) {
+    for (*kind = 0; *kind < IMAGE_KIND_COUNT; ++*kind)
+        if (g_str_equal(type_name, IMAGE_KINDS[*kind].cl_name))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean run_probe(Device *device, const Build *probe, cl_int traits[3]) {
     g_autoptr(Memory) memory = memory_new(device, 3 * sizeof *traits, NULL);
     return memory &&
@@ -92,7 +99,11 @@ static Parameter parameter_at(Device *device, const Build *build, cl_kernel kern
             CL_SUCCESS)
         return parameter;
     const char *name = parameter.type_name;
-    if (g_regex_match_simple("^(image[123]d\\w*|sampler|queue)_t$", name, 0, 0))
+    if (find_image(name, &parameter.image))
+        parameter.kind = PARAMETER_IMAGE;
+    else if (g_str_equal(name, "sampler_t"))
+        parameter.kind = PARAMETER_SAMPLER;
+    else if (g_regex_match_simple("^(image[123]d\\w*|queue)_t$", name, 0, 0))
         parameter.kind = PARAMETER_UNSUPPORTED;
     else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
         parameter.kind = PARAMETER_LOCAL;

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "model/element.h"
+#include "model/image.h"
 #include "worker/opencl/build.h"
 
 typedef struct {
     ParameterKind kind;
     ElementType type; /* of a scalar */
+    ImageKind image;  /* of an image */
     size_t size;      /* of a struct, since PoCL takes any; else 0 */
     char name[64];
     char type_name[64]; /* as the source has it: "float4*", "real" */

@@ -80,13 +80,12 @@ void sampler_free(Sampler *sampler) {
     g_free(sampler);
 }
 
-static gboolean enqueue_step(Sampler *sampler, const Script *script, guint position, cl_event *event,
-                             GError **error) {
+static gboolean enqueue_step(const Script *script, guint position, cl_event *event, GError **error) {
     if (script->calls->pdata[position])
         return call_enqueue(script->calls->pdata[position], event, error);
     const Buffer *buffer = ((const Step *)script->plan->steps->pdata[position])->buffer;
-    return memory_copy(sampler->device, script->supplies.buffers[buffer->position],
-                       script->supplies.writes[position], buffer_size(buffer), error);
+    return resource_copy(script->supplies.buffers[buffer->position], script->supplies.writes[position],
+                         error);
 }
 
 /* All that comes before the clock starts: restoring buffers, untimed steps, and eviction. */
@@ -94,17 +93,15 @@ static gboolean run_prologue(Sampler *sampler, const Script *script, GError **er
     const Supplies *supplies = &script->supplies;
     for (guint i = 0; i < script->plan->buffers->len; i++) {
         const Buffer *buffer = script->plan->buffers->pdata[i];
-        if (supplies->pristine[i] && !memory_copy(sampler->device, supplies->buffers[i],
-                                                  supplies->pristine[i], buffer_size(buffer), error))
+        if (supplies->pristine[i] && !resource_copy(supplies->buffers[i], supplies->pristine[i], error))
             return FALSE;
         if (sampler->resets && !buffer->fill &&
-            !memory_fill(sampler->device, supplies->buffers[i], buffer_size(buffer),
-                         &(guint64){pattern_poison(buffer, PALETTE_HIGH)}, ELEMENTS[buffer->type].size,
-                         error))
+            !resource_fill(supplies->buffers[i], &(guint64){pattern_poison(buffer, PALETTE_HIGH)},
+                           pattern_size(buffer), error))
             return FALSE;
     }
     for (guint i = 0; i < script->first_timed; i++)
-        if (!enqueue_step(sampler, script, i, NULL, error))
+        if (!enqueue_step(script, i, NULL, error))
             return FALSE;
     if (sampler->ballast && !evict_caches(sampler->device, sampler->ballast, error))
         return FALSE;
@@ -134,7 +131,7 @@ static gboolean run_once(void *state, double lead_ns, Sample *sample, GError **e
     gboolean ok = lead_ns == 0 || lead_in_enqueue(sampler->lead_in, lead_ns, error);
     gint64 start_ns = clock_now_ns();
     for (guint i = script->first_timed; ok && i <= script->last_timed; i++)
-        ok = enqueue_step(sampler, script, i,
+        ok = enqueue_step(script, i,
                           i == script->first_timed  ? &first
                           : i == script->last_timed ? &last
                                                     : NULL,
@@ -184,9 +181,10 @@ gboolean sampler_check_results(Sampler *sampler, Side side, Check *check, GError
     for (guint i = 0; hashes && i < script->plan->buffers->len; i++) {
         const Buffer *buffer = script->plan->buffers->pdata[i];
         g_autofree void *found = hashes[i] ? g_malloc(buffer_size(buffer)) : NULL;
-        if (found &&
-            !memory_read(sampler->device, script->supplies.buffers[i], 0, buffer_size(buffer), found, error))
+        if (found && !resource_read(script->supplies.buffers[i], found, error))
             return FALSE;
+        if (found)
+            layout_blank_padding(buffer->layout, found, buffer_size(buffer));
         if (found && snapshot_hash(buffer, found) != hashes[i])
             check_add_fault(check, FAULT_WRONG_VALUE, buffer->name,
                             with_text(reason_new(REASON_UNLIKE_CHECKED), "buffer", buffer->name));

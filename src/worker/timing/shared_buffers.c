@@ -9,11 +9,9 @@ typedef enum { USE_CONSTANT, USE_WORKING } Use;
 
 typedef struct {
     Use use;
-    ElementType type;
-    size_t count;
-    char *name;
-    char *identity; /* of a constant's contents */
-    Memory *memory;
+    const Buffer *buffer; /* the first that it was made for */
+    char *identity;       /* of a constant's contents */
+    Resource *resource;
     guint takers; /* a bit for each side */
 } Item;
 
@@ -25,9 +23,8 @@ struct SharedBuffers {
 
 static void item_clear(gpointer data) {
     Item *item = data;
-    g_free(item->name);
     g_free(item->identity);
-    memory_free(item->memory);
+    resource_free(item->resource);
 }
 
 SharedBuffers *shared_buffers_new(Device *device, gboolean same_suite) {
@@ -43,34 +40,34 @@ void shared_buffers_free(SharedBuffers *shared) {
 }
 
 /* The other side's matching item, by preference the one of the same name. */
-static Memory *take_shared(SharedBuffers *shared, Side side, Use use, const Buffer *buffer,
-                           const char *identity) {
+static Resource *take_shared(SharedBuffers *shared, Side side, Use use, const Buffer *buffer,
+                             const char *identity) {
     Item *match = NULL;
     for (guint i = 0; i < shared->items->len; i++) {
         Item *item = &g_array_index(shared->items, Item, i);
-        if (item->use == use && item->type == buffer->type && item->count == buffer->count &&
-            !(item->takers & 1U << side) && g_strcmp0(item->identity, identity) == 0 &&
-            (!match || (g_str_equal(item->name, buffer->name) && !g_str_equal(match->name, buffer->name))))
+        if (item->use == use && resource_serves_both(item->buffer, buffer) && !(item->takers & 1U << side) &&
+            g_strcmp0(item->identity, identity) == 0 &&
+            (!match || (g_str_equal(item->buffer->name, buffer->name) &&
+                        !g_str_equal(match->buffer->name, buffer->name))))
             match = item;
     }
     if (match)
         match->takers |= 1U << side;
-    return match ? match->memory : NULL;
+    return match ? match->resource : NULL;
 }
 
-static Memory *add(SharedBuffers *shared, Side side, Use use, const Buffer *buffer, const char *identity,
-                   Memory *memory) {
-    Item item = {use,    buffer->type, buffer->count, g_strdup(buffer->name), g_strdup(identity),
-                 memory, 1U << side};
+static Resource *add(SharedBuffers *shared, Side side, Use use, const Buffer *buffer, const char *identity,
+                     Resource *resource) {
+    Item item = {use, buffer, g_strdup(identity), resource, 1U << side};
     g_array_append_val(shared->items, item);
-    return memory;
+    return resource;
 }
 
-static Memory *working(SharedBuffers *shared, Side side, const Buffer *buffer, GError **error) {
-    Memory *memory = take_shared(shared, side, USE_WORKING, buffer, NULL);
-    return memory ? memory
-                  : add(shared, side, USE_WORKING, buffer, NULL,
-                        memory_new(shared->device, buffer_size(buffer), error));
+static Resource *working(SharedBuffers *shared, Side side, const Buffer *buffer, GError **error) {
+    Resource *resource = take_shared(shared, side, USE_WORKING, buffer, NULL);
+    return resource
+               ? resource
+               : add(shared, side, USE_WORKING, buffer, NULL, resource_new(shared->device, buffer, error));
 }
 
 /* What a Lua function gives is stashed with its digest, so that only the first round waits for it. */
@@ -78,7 +75,7 @@ static GBytes *computed_contents(const char *key, const Buffer *buffer, Fill *fi
                                  GError **error) {
     g_autofree char *digest_key = g_strconcat(key, "\ndigest", NULL);
     g_autoptr(GBytes) digest = stash_get(digest_key);
-    GBytes *stashed = digest ? stash_get(key) : NULL;
+    GBytes *stashed = digest && buffer->count ? stash_get(key) : NULL;
     if (stashed) {
         *identity = g_strndup(g_bytes_get_data(digest, NULL), g_bytes_get_size(digest));
         return stashed;
@@ -93,8 +90,8 @@ static GBytes *computed_contents(const char *key, const Buffer *buffer, Fill *fi
 }
 
 /* `step` is 0 for the buffer's own fill, else the number of a write(). */
-static Memory *constant(SharedBuffers *shared, const Subject *subject, const Buffer *buffer, Fill *fill,
-                        guint step, GError **error) {
+static Resource *constant(SharedBuffers *shared, const Subject *subject, const Buffer *buffer, Fill *fill,
+                          guint step, GError **error) {
     g_autofree char *identity = g_strdup(fill_recipe(fill));
     g_autoptr(GBytes) computed = NULL;
     if (!identity) {
@@ -105,12 +102,14 @@ static Memory *constant(SharedBuffers *shared, const Subject *subject, const Buf
         if (!computed)
             return NULL;
     }
-    Memory *memory = take_shared(shared, subject->side, USE_CONSTANT, buffer, identity);
-    if (memory)
-        return memory;
+    Resource *resource = take_shared(shared, subject->side, USE_CONSTANT, buffer, identity);
+    if (resource)
+        return resource;
     const void *contents = computed ? g_bytes_get_data(computed, NULL) : fill_contents(fill, error);
-    memory = contents ? memory_new_with(shared->device, contents, buffer_size(buffer), error) : NULL;
-    return add(shared, subject->side, USE_CONSTANT, buffer, identity, memory);
+    resource = contents ? resource_new(shared->device, buffer, error) : NULL;
+    if (resource && !resource_write(resource, contents, error))
+        g_clear_pointer(&resource, resource_free);
+    return add(shared, subject->side, USE_CONSTANT, buffer, identity, resource);
 }
 
 static gboolean is_rewritten(const Plan *plan, const Buffer *buffer) {
@@ -123,7 +122,7 @@ static gboolean is_rewritten(const Plan *plan, const Buffer *buffer) {
 
 static gboolean supply_buffer(SharedBuffers *shared, const Subject *subject, const Buffer *buffer,
                               Supplies *supplies, GError **error) {
-    Memory *filled = buffer->fill ? constant(shared, subject, buffer, buffer->fill, 0, error) : NULL;
+    Resource *filled = buffer->fill ? constant(shared, subject, buffer, buffer->fill, 0, error) : NULL;
     if (buffer->fill && !filled)
         return FALSE;
     if (buffer->role == ROLE_INPUT && !is_rewritten(subject->plan, buffer)) {
@@ -138,8 +137,8 @@ static gboolean supply_buffer(SharedBuffers *shared, const Subject *subject, con
 gboolean shared_buffers_supply(SharedBuffers *shared, const Subject *subject, Supplies *supplies,
                                GError **error) {
     const Plan *plan = subject->plan;
-    *supplies = (Supplies){g_new0(Memory *, plan->buffers->len), g_new0(Memory *, plan->buffers->len),
-                           g_new0(Memory *, plan->steps->len)};
+    *supplies = (Supplies){g_new0(Resource *, plan->buffers->len), g_new0(Resource *, plan->buffers->len),
+                           g_new0(Resource *, plan->steps->len)};
     for (guint i = 0; i < plan->buffers->len; i++)
         if (!supply_buffer(shared, subject, plan->buffers->pdata[i], supplies, error))
             return FALSE;

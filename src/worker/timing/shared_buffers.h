@@ -10,11 +10,12 @@ typedef struct SharedBuffers SharedBuffers;
 SharedBuffers *shared_buffers_new(Device *device, gboolean same_suite);
 void shared_buffers_free(SharedBuffers *shared);
 
-/* What one side takes from the shared. The memories belong to the shared, the arrays to the caller. */
+/* What one side takes from the shared. The resources belong to the shared, the arrays to the caller. */
 typedef struct {
-    Memory **buffers;  /* by position */
-    Memory **pristine; /* by position: the contents to restore before a sample; NULL where there is no need */
-    Memory **writes;   /* by step: the contents of a write() */
+    Resource **buffers; /* by position */
+    Resource *
+        *pristine;     /* by position: the contents to restore before a sample; NULL where there is no need */
+    Resource **writes; /* by step: the contents of a write() */
 } Supplies;
 
 gboolean shared_buffers_supply(SharedBuffers *shared, const Subject *subject, Supplies *supplies,
