@@ -19,7 +19,7 @@ static const Example EXAMPLES[] = {
     {6, 0, 0, 0, 0.001, .seen.obstacle = VERDICT_FAILED, .clause = CLAUSE_OBSTACLE, VERDICT_FAILED,
      NEED_NOTHING},
     {0, 2, -0.1, -0.1, 0.001, .settled_only = TRUE, .clause = CLAUSE_FEW_LONG_BLOCKS, VERDICT_UNSURE,
-     NEED_ROUNDS},
+     NEED_CLEARING},
     {3, 3, 0, -0.1, 0.001, .clause = CLAUSE_MEANS_CHANGED, VERDICT_SLOWER, NEED_NOTHING},
     {3, 3, 0, -0.021, 0.008, .clause = CLAUSE_MEANS_SUSPECT, VERDICT_UNSURE, NEED_OVERTIME},
     {3, 3, 0.06, -0.01, 0.001, .clause = CLAUSE_MEANS_DISAGREE, VERDICT_UNSURE, NEED_PAIRS},
@@ -121,6 +121,7 @@ static void test_which_unsure_rows_are_doubts(void) {
         Decision decision = decide(&CASES[i].example, (Rule){2, 10, .has_base = TRUE});
         g_assert_cmpint(decision.verdict, ==, VERDICT_UNSURE);
         g_assert_cmpint(decision.may_be_slower, ==, CASES[i].is_doubt);
+        g_assert_cmpint(decision.advice.need == NEED_CLEARING, ==, CASES[i].is_doubt);
     }
 }
 

@@ -246,7 +246,7 @@ static void test_many_rows(void) {
 static const Behaviour ON_A_BUSY_MACHINE = {
     .base_ns = 2e4, .noise = 0.2, .round_noise = 0.03, .outliers = 0.1, .starved = 0.001};
 
-/* `-m slow` makes this the figure of docs/method.md. The budgets allow about 1, 2, 4 and 6 rounds. */
+/* `-m slow` makes this the figure of docs/method.md. The budgets allow from one round to several. */
 static void test_large_table_under_load(void) {
     static const double BUDGETS_S[] = {0.01, 6, 12, 30};
     guint tables = g_test_slow() ? 100 : 3;
@@ -264,6 +264,19 @@ static void test_second_look(void) {
     Tally tally = tally_of((Script){.rows = rows, .kinds = 300, .count = 300, .budget_s = 0.01}, 10);
     g_assert_cmpuint(tally.verdicts[VERDICT_SLOWER], ==, 10);
     g_assert_cmpuint(tally.alarmed_tables, ==, 10);
+}
+
+/* A load on a busy machine has a dozen noisy pairs by the end of its budget, which often leave a doubt. */
+static void test_noise_alone_is_rarely_a_doubt(void) {
+    Behaviour row = {.base_ns = 4e8, .noise = 0.2};
+    guint doubts = 0;
+    for (guint32 seed = 1; seed <= 400; seed++) {
+        g_autoptr(Run) run = scripted_run(&(Script){&row, 1, 1, 5, .seed = seed, .kind = SCRIPT_PROGRAM});
+        doubts += reasons_find(((const Row *)run->rows->pdata[0])->results[METRIC_DEVICE].notes,
+                               REASON_UNDECIDED) != NULL;
+    }
+    g_test_message("%u doubts", doubts);
+    g_assert_cmpuint(doubts, <=, 400 / 20);
 }
 
 static const Row *first_row(const Run *run) {
@@ -365,6 +378,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/schedule/short-budget", test_short_budget);
     g_test_add_func("/schedule/large-table-under-load", test_large_table_under_load);
     g_test_add_func("/schedule/second-look", test_second_look);
+    g_test_add_func("/schedule/noise-alone-is-rarely-a-doubt", test_noise_alone_is_rarely_a_doubt);
     g_test_add_func("/schedule/many-rows", test_many_rows);
     g_test_add_func("/schedule/program-rounds", test_program_rounds);
     g_test_add_func("/schedule/program-feeds-several-rows", test_program_feeds_several_rows);

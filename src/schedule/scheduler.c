@@ -25,12 +25,12 @@ static double budget_s(const Progression *at) {
 
 static double deadline_s(const Progression *at, Need need) {
     double suspect_s = fmax(budget_s(at), at->pacing->suspect_budget_s);
-    const double deadlines_s[] = {[NEED_NOTHING] = -1,
-                                  [NEED_SPARE_TIME] = at->pacing->spare_share * budget_s(at),
-                                  [NEED_ROUNDS] = budget_s(at),
-                                  [NEED_PAIRS] = suspect_s,
-                                  [NEED_OVERTIME] = suspect_s + at->stretch * at->pacing->overtime_s,
-                                  [NEED_SECOND_LOOK] = INFINITY};
+    double overtime_s = suspect_s + at->stretch * at->pacing->overtime_s;
+    const double deadlines_s[] = {
+        [NEED_NOTHING] = -1,          [NEED_SPARE_TIME] = at->pacing->spare_share * budget_s(at),
+        [NEED_ROUNDS] = budget_s(at), [NEED_PAIRS] = suspect_s,
+        [NEED_OVERTIME] = overtime_s, [NEED_CLEARING] = overtime_s + CLEARING_S,
+        [NEED_SECOND_LOOK] = INFINITY};
     return deadlines_s[need];
 }
 

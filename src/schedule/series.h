@@ -7,7 +7,8 @@
 typedef struct {
     Row *row;    /* it belongs to the series until someone takes it */
     char *phase; /* NULL for the row's own time */
-    /* The unit sets these, where they apply, before the series is concluded. */
+    /* The unit sets these, where they apply, before the series is concluded. Caveats that come before the
+     * first round also steer the visits. */
     Verdict obstacle;
     Caveats caveats;
 

@@ -60,6 +60,8 @@ enum { GLARING_PAIRS = 6, LEAST_GLARING_PAIRS = 2 };
 static const double VISITS_PER_FALSE_GLARE = 1000, LONGEST_WAIT_NS = 5e7;
 /* An unsure row is a doubt where a slowdown of this many thresholds lies within one standard error. */
 static const double DOUBTFUL_THRESHOLDS = 3;
+/* Such a row may go on for this long after all others, since a busy machine alone should raise no doubt. */
+static const double CLEARING_S = 10;
 /* A time of fewer timer steps than this says too little about a change of a few percent. */
 enum { MIN_TIMER_STEPS = 4 };
 /* Where the compiler happens to put code and stack moves the shortest launches by this much, either way. */

@@ -296,5 +296,7 @@ Decision rule_decide(const Rule *rule, const Observations *seen) {
         row.decision.advice.need = NEED_NOTHING;
     else if (row.decision.verdict == VERDICT_UNSURE && looks_glaring(&row) && !is_glaring(&row))
         row.decision.advice.need = NEED_SECOND_LOOK;
+    else if (row.decision.may_be_slower)
+        row.decision.advice.need = NEED_CLEARING;
     return row.decision;
 }

@@ -29,6 +29,7 @@ typedef enum {
     NEED_ROUNDS,
     NEED_PAIRS,    /* the means lean one way, and it takes many pairs to tell whether some launches changed */
     NEED_OVERTIME, /* it has probably changed, which is worth going over the default budget to be sure of */
+    NEED_CLEARING, /* as it stands it is a doubt, which would cost a person more than further seconds do */
     NEED_SECOND_LOOK, /* it looks glaring, and one more visit can tell; that is worth going over any budget */
 } Need;
 

@@ -26,7 +26,9 @@ static gboolean can_time(const Unit *unit, Side side) {
 
 static gboolean prepare(G_GNUC_UNUSED Job *job, Task *task, G_GNUC_UNUSED GError **error) {
     const Unit *unit = task->subject;
-    Row *row = task_series(task, unit->name, NULL)->row;
+    Series *series = task_series(task, unit->name, NULL);
+    series->caveats = unit->caveats;
+    Row *row = series->row;
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const Version *version = &unit->versions[side];
         task->sides[side] = can_time(unit, side);
@@ -120,7 +122,6 @@ static gboolean has_status(const Unit *unit, CheckStatus status) {
 static void finish(G_GNUC_UNUSED Job *job, Task *task) {
     const Unit *unit = task->subject;
     Series *series = task_series(task, unit->name, NULL);
-    series->caveats = unit->caveats;
     if (has_status(unit, STATUS_FAILED))
         series->obstacle = VERDICT_FAILED;
     else if (!can_time(unit, SIDE_HEAD) || (unit->versions[SIDE_BASE].is_timed && !can_time(unit, SIDE_BASE)))

@@ -112,6 +112,10 @@ static gboolean prepare(Job *job, Task *task, GError **error) {
             return FALSE;
     for (Side side = 0; side < SIDE_COUNT; side++)
         task->sides[side] = unit->versions[side].exists && load->benchmarks->len && !load->has_failed;
+    Caveats *caveats = &task_series(task, unit->name, NULL)->caveats;
+    caveats->is_unchanged = TRUE;
+    for (guint i = 0; i < load->benchmarks->len; i++)
+        caveats->is_unchanged &= unit_launches_alike(load->benchmarks->pdata[i], &job->setup);
     if (!task->sides[SIDE_HEAD] || !g_str_equal(unit->name, TIME_TO_LOAD_COLD))
         return TRUE;
     g_auto(ColdSetup) cold = {.setup = job->setup};
@@ -163,9 +167,6 @@ static void finish(Job *job, Task *task) {
             g_clear_pointer(&unit->checks[side], check_free);
     }
     Series *series = task_series(task, unit->name, NULL);
-    series->caveats.is_unchanged = TRUE;
-    for (guint i = 0; i < load->benchmarks->len; i++)
-        series->caveats.is_unchanged &= unit_launches_alike(load->benchmarks->pdata[i], &job->setup);
     gboolean was_timed = task->sides[SIDE_HEAD];
     if (!was_timed)
         series->obstacle = has_fault ? VERDICT_FAILED : VERDICT_SKIPPED;
