@@ -15,7 +15,7 @@ inputs:
     description: The revision to compare with. By default the pull request's target, and for a push its parent.
     default: ""
   fail-on:
-    description: What fails the job, after the comment is posted (slower, fault or never).
+    description: What fails the job, after the comment is posted (review, slower, fault or never).
     default: slower
   args:
     description: More options for `clgauge compare`, quoted as in a shell.
