@@ -16,6 +16,7 @@ typedef enum {
     FAULT_TIMEOUT,
     FAULT_BUILD,
     FAULT_LAUNCH,
+    FAULT_UNDEFINED,
     FAULT_KIND_COUNT
 } FaultKind;
 
@@ -32,4 +33,5 @@ static const char *const FAULT_KIND_NAMES[] = {"out-of-bounds",
                                                "timeout",
                                                "build",
                                                "launch",
+                                               "undefined",
                                                NULL};

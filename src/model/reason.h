@@ -66,6 +66,11 @@
     KIND(ORDER_UNSTEADY, "order-unsteady") \
     KIND(ORDER_MAY_VARY, "order-may-vary") \
     KIND(ORDER_RENAMED, "order-renamed") \
+    KIND(IMAGES_NO_SOURCE, "images-no-source") \
+    KIND(IMAGES_UNBUILT, "images-unbuilt") \
+    KIND(IMAGES_NO_LOG, "images-no-log") \
+    KIND(SLICES_SHARED, "slices-shared") \
+    KIND(LAYOUT_HIDDEN, "layout-hidden") \
     KIND(ORDER_UNBUILT, "order-unbuilt") \
     KIND(ORDER_NO_SOURCE, "order-no-source") KIND(UNOPTIMISED_NO_SOURCE, "unoptimised-no-source") \
     KIND(SIMULATOR_NO_SOURCE, "simulator-no-source") \
@@ -79,6 +84,8 @@
     KIND(ERROR_WHILE_TIMED, "error-while-timed") \
     KIND(STRAY_WRITE, "stray-write") \
     KIND(STRAY_READ, "stray-read") \
+    KIND(OUTSIDE_IMAGE, "outside-image") \
+    KIND(WRONG_IMAGE_FUNCTION, "wrong-image-function") \
     KIND(RUNAWAY, "runaway") \
     KIND(UNWRITTEN, "unwritten") \
     KIND(UNEXPECTED, "unexpected") \
@@ -106,6 +113,7 @@
     KIND(SKIPPING_INDEX, "skipping-index") \
     KIND(UNUSED_BUFFER, "unused-buffer") \
     KIND(ROUNDING, "rounding") \
+    KIND(NO_ADDRESSING, "no-addressing") \
     KIND(WRONG_EDGE, "wrong-edge") \
     KIND(WRONG_FORMULA, "wrong-formula") \
     KIND(WILD_ACCESS, "wild-access") \

@@ -8,6 +8,7 @@
     "<: the launch has {items} work-item{items||s}; {culprit} has {size} element{size||s}>"                  \
     "<: the launch has {items} work-item{items||s}; {culprit} has {pixels} pixels>"
 #define PIXEL "< (x {x}><, y {y}><, z {z}><, layer {layer}><, channel {channel})>"
+#define SOURCE_LINE "<, on line {line} of the kernel's source><, on line {header_line} of a header>"
 #define OUTSIDE "outside <the slice of {slice_count} from {slice_first} in >{culprit}"
 #define ELEMENTS_ARE(what)                                                                                   \
     "<after {launch}, >{count} of {buffer}'s {elements} element{elements||s} {count|is|are} " what           \
@@ -92,6 +93,12 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_ORDER_MAY_VARY] =
         "work-item order: atomics, sub-group and work-group functions may vary by right",
     [REASON_ORDER_RENAMED] = "work-item order: the source has macros of its own for the work-item functions",
+    [REASON_IMAGES_NO_SOURCE] = "bounds of images: a SPIR-V program has no source to alter",
+    [REASON_IMAGES_UNBUILT] = "bounds of images: the runtime fails on the altered kernels",
+    [REASON_IMAGES_NO_LOG] = "bounds of images: the device is no CPU, and lacks shared virtual memory",
+    [REASON_SLICES_SHARED] =
+        "bounds of slices that share elements: the case fails on separate copies of them",
+    [REASON_LAYOUT_HIDDEN] = "layout of structs: the compiler cannot be asked about the kernel's types",
     [REASON_ORDER_UNBUILT] = "work-item order: the runtime fails on the altered kernels",
     [REASON_ORDER_NO_SOURCE] = "work-item order: a SPIR-V program has no source to alter",
     [REASON_UNOPTIMISED_NO_SOURCE] =
@@ -106,6 +113,12 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_STRAY_WRITE] =
         "{launch} writes {count} element{count||s} " OUTSIDE ", first {culprit}[{index}]< = {found}>",
     [REASON_STRAY_READ] = "{launch} reads " OUTSIDE ", first at {culprit}[{index}]",
+    [REASON_OUTSIDE_IMAGE] = "{launch} {writes|writes|reads} <{count} pixel{count||s} >outside {culprit}, "
+                             "first at (x {x}<, y {y}><, z {z}><, layer {layer}>)" SOURCE_LINE,
+    [REASON_WRONG_IMAGE_FUNCTION] =
+        "{launch} calls {writes|write|read}_image{used} on {culprit}" SOURCE_LINE
+        ", but channels of {normalized|normalized |}{type} take {writes|write|read}_image{suited}" LIKELY
+        "a wrong format in the suite",
     [REASON_RUNAWAY] = "stopped while {activity}: it runs on and on outside {buffer}, first at "
                        "{buffer}[{index}]" LIKELY "a loop without a bound, or a wrong stride",
     [REASON_UNWRITTEN] = ELEMENTS_ARE("unwritten") "< and last {buffer}[{last}]>"
@@ -144,6 +157,7 @@ static const char *const CAUSES[LIKELY_COUNT] = {
     [LIKELY_SKIPPING_INDEX] = "an index or count that skips them" SIZES,
     [LIKELY_UNUSED_BUFFER] = "no launch is given this buffer",
     [LIKELY_ROUNDING] = "rounding, or a less exact formula" TOLERANCES,
+    [LIKELY_NO_ADDRESSING] = "a coordinate beyond an edge, with no sampler or with CLK_ADDRESS_NONE" SIZES,
     [LIKELY_WRONG_EDGE] = "a wrong index or bound at an edge, or a missing barrier" TOLERANCES,
     [LIKELY_WRONG_FORMULA] = "a wrong formula, index or argument" TOLERANCES,
     [LIKELY_WILD_ACCESS] =

@@ -82,8 +82,12 @@ gboolean session_subject(Session *session, const char *name, Side side, Subject 
     turn_to(session, name);
     if (!session_device(session, error) || !plan_of(session, name, side, error))
         return FALSE;
-    *subject = (Subject){session->device, side, session->plans[side], session->plans[side],
-                         session->setup->sides[side].options};
+    *subject = (Subject){session->device,
+                         side,
+                         session->plans[side],
+                         session->plans[side],
+                         session->setup->sides[side].options,
+                         NULL};
     return TRUE;
 }
 

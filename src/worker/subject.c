@@ -5,6 +5,7 @@
 #include "protocol/beacon.h"
 #include "suite/reach.h"
 #include "support/error.h"
+#include "worker/opencl/svm_resource.h"
 
 static void free_call(gpointer call) {
     call_free(call);
@@ -21,7 +22,10 @@ static Call *prepare(const Subject *subject, const Step *step, const Variant *va
     const Program *program = step->launch->kernel.program;
     beacon_begin(ACTIVITY_OTHER, "building %s", program->name);
     Build *build = build_program(subject->device, program, variant, error);
-    Call *call = build ? call_new(subject->device, build, step->launch, FALSE, error) : NULL;
+    Call *call =
+        build ? call_new(subject->device, build, step->launch, subject->wrapping != NULL, error) : NULL;
+    if (call && subject->wrapping)
+        svm_declare(subject->wrapping->log, call->kernel);
     beacon_end();
     name_launch(subject, step, error);
     return call;
@@ -30,6 +34,12 @@ static Call *prepare(const Subject *subject, const Step *step, const Variant *va
 GPtrArray *subject_calls(const Subject *subject, const Variant *variant, GError **error) {
     Variant whole = *variant;
     whole.side_options = subject->options;
+    const Wrapping *wrapping = subject->wrapping;
+    g_autofree char *prelude = wrapping ? g_strconcat(wrapping->prelude, variant->prelude, NULL) : NULL;
+    g_autofree char *options =
+        wrapping && wrapping->options ? g_strjoin(" ", wrapping->options, variant->options, NULL) : NULL;
+    whole.prelude = prelude ? prelude : variant->prelude;
+    whole.options = options ? options : variant->options;
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(free_call);
     for (guint i = 0; i < subject->plan->steps->len; i++) {
         const Step *step = subject->plan->steps->pdata[i];

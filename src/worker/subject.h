@@ -4,6 +4,13 @@
 #include "model/side.h"
 #include "worker/opencl/call.h"
 
+/* How every build of a subject wraps the image functions: see check/image_bounds.h. */
+typedef struct {
+    const char *prelude;
+    const char *options; /* may be NULL */
+    const Resource *log; /* which the kernels reach by its address */
+} Wrapping;
+
 typedef struct {
     Device *device;
     Side side;
@@ -11,7 +18,8 @@ typedef struct {
     /* Whose fills and oracles to use: `plan`, or the other side's where the suites are the same, so that
      * their Lua runs once. */
     const Plan *values;
-    const char *options; /* extra build options, or NULL */
+    const char *options;      /* extra build options, or NULL */
+    const Wrapping *wrapping; /* or NULL */
 } Subject;
 
 static inline const Buffer *subject_values(const Subject *subject, const Buffer *buffer) {

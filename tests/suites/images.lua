@@ -57,3 +57,15 @@ copy("lines", Image1DArray(Float16, 4), { 9, 3 }, "xy", "f", random(-1, 1))
 copy("bytes", Image2D(UInt8, 4, { normalized = true, order = "BGRA" }), { 9, 3 }, "xy", "f", random(0, 255))
 copy("planes", Image2DArray(Float32, 1), { 5, 4, 3 }, "xyzw", "f", random(0, 1))
 copy("volume", Image3D(Int8, 4, { normalized = true }), { 5, 4, 3 }, "xyzw", "f", random(-127, 127))
+
+-- Only a sampler may be a plain `const` outside a function, so the altered build needs another version of the language.
+twins("const_sampler", function(_, repaired)
+  local source = [[
+    const sampler_t s = CLK_FILTER_NEAREST | ADDRESS;
+    kernel void k(write_only image2d_t y, read_only image2d_t x) {
+      int2 at = (int2)(get_global_id(0), get_global_id(1));
+      write_imagef(y, at, read_imagef(x, s, at - 1));
+    }]]
+  local k = kernel({ source = source }, "k", { defines = { ADDRESS = repaired and "CLK_ADDRESS_CLAMP" or 0 } })
+  launch(k, { range = SIZE }, output("y", RGBA, SIZE), input("x", RGBA, SIZE, 1))
+end)

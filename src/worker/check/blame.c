@@ -97,6 +97,53 @@ void blame_breach(Check *check, const Plan *plan, const Buffer *buffer, const St
     add(check, FAULT_OUT_OF_BOUNDS, buffer, reason, &breach->index, breach->count);
 }
 
+static Reason *access_reason(ReasonKind kind, const Plan *plan, const Buffer *image, const Step *step,
+                             const ImageAccess *access) {
+    Reason *reason = with_sizes(with_launch(reason_new(kind), plan, step), image, step);
+    with_number(reason, access->line < 0 ? "header_line" : "line",
+                access->line ? fabs((double)access->line) : NAN);
+    return with_number(reason, "writes", access->is_write);
+}
+
+/* The index is the one that the pixel's first channel would have, and the count is of channels too. */
+void blame_image_breach(Check *check, const Plan *plan, const Buffer *image, const Step *step,
+                        const ImageBreach *breach) {
+    const ImageAccess *first = breach->first;
+    const ImageKindInfo *kind = &IMAGE_KINDS[image->image.kind];
+    Reason *reason = access_reason(REASON_OUTSIDE_IMAGE, plan, image, step, first);
+    with_number(reason, "count", breach->pixels ? (double)breach->pixels : NAN);
+    gint64 channels = CHANNEL_COUNTS[image->image.order];
+    double pixel = 0;
+    gboolean is_below = FALSE;
+    gboolean is_unmasked = FALSE;
+    for (guint d = kind->dimensions; d-- > 0;) {
+        with_number(reason, kind->axes[d], first->at[d]);
+        pixel = pixel * first->sizes[d] + first->at[d];
+        is_below |= first->at[d] < 0;
+        is_unmasked |= first->at[d] >= first->sizes[d] && step->launch->global[d] > image->image.sizes[d];
+    }
+    reason->cause = is_unmasked        ? LIKELY_NO_MASK
+                    : !first->is_write ? LIKELY_NO_ADDRESSING
+                    : is_below         ? LIKELY_BELOW_ZERO
+                                       : LIKELY_WRONG_INDEX;
+    add(check, FAULT_OUT_OF_BOUNDS, image, reason,
+        fabs(pixel) < 0x1p53 ? &(gint64){(gint64)pixel * channels} : NULL,
+        first->is_write ? breach->pixels * channels : 0);
+}
+
+void blame_image_function(Check *check, const Plan *plan, const Buffer *image, const Step *step,
+                          const ImageAccess *access) {
+    static const char *const SUFFIXES[] = {
+        [CLASS_FLOAT] = "f", [CLASS_SIGNED] = "i", [CLASS_UNSIGNED] = "ui"};
+    if (check_find_fault(check, FAULT_UNDEFINED, image->name))
+        return;
+    Reason *reason = access_reason(REASON_WRONG_IMAGE_FUNCTION, plan, image, step, access);
+    with_text(with_text(reason, "used", SUFFIXES[access->taken_class]), "suited",
+              SUFFIXES[access->held_class]);
+    with_number(with_text(reason, "type", image->layout->name), "normalized", image->image.is_normalized);
+    add(check, FAULT_UNDEFINED, image, reason, NULL, 0);
+}
+
 Reason *deviation_reason(ReasonKind kind, const Plan *plan, const Deviation *deviation) {
     const Buffer *buffer = deviation->buffer;
     size_t first = deviation->mismatch.first;

@@ -3,11 +3,23 @@
 #pragma once
 
 #include "model/check.h"
+#include "worker/check/image_log.h"
 #include "worker/check/padded.h"
 #include "worker/check/values.h"
 
 void blame_breach(Check *check, const Plan *plan, const Buffer *buffer, const Step *step,
                   const Breach *breach);
+
+/* Reads, or writes, outside an image. */
+typedef struct {
+    const ImageAccess *first;
+    gint64 pixels; /* 0 where they were too many to count */
+} ImageBreach;
+
+void blame_image_breach(Check *check, const Plan *plan, const Buffer *image, const Step *step,
+                        const ImageBreach *breach);
+void blame_image_function(Check *check, const Plan *plan, const Buffer *image, const Step *step,
+                          const ImageAccess *access);
 
 /* Elements that are not as they should be. */
 typedef struct {

@@ -4,10 +4,13 @@
 
 #include "suite/contents.h"
 #include "suite/reach.h"
+#include "worker/check/apart.h"
+#include "worker/check/image_bounds.h"
 #include "worker/check/judge.h"
 #include "worker/check/leftovers.h"
 #include "worker/check/local_memory.h"
 #include "worker/check/reference.h"
+#include "worker/opencl/declared.h"
 
 typedef struct {
     const Subject *subject;
@@ -140,6 +143,22 @@ static gboolean judge_later_run(const Examination *exam, const Conditions *condi
            dependence_explain(&inquiry, conditions, error);
 }
 
+/* The other runs keep slices that share elements together, and cannot see one of them being left. */
+static gboolean run_apart(const Examination *exam, GError **error) {
+    if (!plan_shares_slices(exam->subject->plan))
+        return TRUE;
+    if (exam->order->probe_level == PROBE_NONE) {
+        check_not_run(exam->check, reason_new(REASON_SLICES_SHARED));
+        return TRUE;
+    }
+    Conditions conditions = {.parts_all = TRUE, .stage = STAGE_PROBE};
+    if (!trial_run(exam->trial, &conditions, error))
+        return FALSE;
+    conditions.palette = PALETTE_HIGH;
+    conditions.tight_alignment = exam->order->tight_alignment;
+    return trial_run(exam->trial, &conditions, error);
+}
+
 static gboolean run_plain(Examination *exam, GError **error) {
     const Plan *plan = exam->subject->plan;
     const Conditions conditions[] = {
@@ -202,6 +221,13 @@ static void note_guards(const Examination *exam) {
         check_not_run(exam->check, reason_new(REASON_GUARD_NOT_TIGHT));
 }
 
+static void note_hidden_layouts(const Examination *exam) {
+    const GPtrArray *calls = trial_calls(exam->trial);
+    for (guint i = 0; i < calls->len; i++)
+        if (calls->pdata[i] && declared_type_is_hidden(calls->pdata[i]))
+            check_not_run(exam->check, reason_new(REASON_LAYOUT_HIDDEN));
+}
+
 static void note_open_values(const Examination *exam) {
     const Plan *plan = exam->subject->plan;
     for (guint i = 0; i < plan->buffers->len; i++) {
@@ -225,20 +251,26 @@ static void note_empty_results(const Examination *exam) {
 }
 
 gboolean detect_faults(const Examined *examined, Check *check, Caveats *caveats, GError **error) {
-    const Subject *subject = &examined->subject;
+    g_auto(ImageBounds) images = {0};
+    const Subject *subject = &images.subject;
     const CheckOrder *order = examined->order;
-    g_autoptr(Trial) trial = subject_fits(subject, error) ? trial_new(subject, check, error) : NULL;
+    if (!subject_fits(&examined->subject, error) ||
+        !image_bounds_check(&images, &examined->subject, order->probe_level, check, error))
+        return FALSE;
+    g_autoptr(Trial) trial = trial_new(subject, check, error);
     if (!trial)
         return FALSE;
     g_autoptr(Rounding) rounding = rounding_new(subject);
     g_autofree gboolean *is_fixed = g_new0(gboolean, subject->plan->buffers->len);
     Examination exam = {subject, order, check, trial, NULL, subject_may_vary(subject), rounding, is_fixed};
-    gboolean ran = run_plain(&exam, error) && run_on_leftovers(&exam, error) && run_probes(&exam, error);
+    gboolean ran = run_apart(&exam, error) && run_plain(&exam, error) && run_on_leftovers(&exam, error) &&
+                   run_probes(&exam, error);
     g_autoptr(Snapshot) first = exam.first;
     trial_blame_breaches(trial);
     if (!ran || !local_memory_check(subject, trial_calls(trial), check, error))
         return FALSE;
     note_guards(&exam);
+    note_hidden_layouts(&exam);
     note_empty_results(&exam);
     for (guint i = 0; check->faults->len && i < subject->plan->buffers->len; i++)
         is_fixed[i] = FALSE;

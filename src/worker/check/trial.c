@@ -6,13 +6,15 @@
 #include "suite/contents.h"
 #include "support/clock.h"
 #include "worker/check/alter.h"
+#include "worker/check/apart.h"
 #include "worker/check/guard.h"
 #include "worker/opencl/padding.h"
 #include "worker/opencl/utility_kernels.h"
 
 typedef struct {
     Padded *padded;
-    const void *given; /* what it was last filled with */
+    Arrangement arrangement; /* of the last run */
+    const void *given;       /* what it was last filled with */
     const void *result;
     GBytes *padding; /* see padding_of_parameter(); NULL where it has none */
     Breach breach;
@@ -28,7 +30,8 @@ struct Trial {
     GPtrArray *calls[2][2]; /* by unoptimised and reversed */
     guint runs;
     /* Of the last run: */
-    gboolean is_trusted, went_astray;
+    const GPtrArray *running; /* one of `calls` */
+    gboolean is_trusted, went_astray, parts_all;
     double seconds, device_ns;
 };
 
@@ -101,9 +104,10 @@ static gboolean arrange(Trial *trial, const Buffer *buffer, const Conditions *co
         slot->given = conditions->contents[buffer->position];
     Palette poison = buffer == conditions->odd_poison ? conditions->odd_palette : conditions->palette;
     Palette canary = buffer == conditions->odd_canary ? conditions->odd_palette : conditions->palette;
-    Arrangement arrangement = {conditions->tight_alignment, pattern_canary(buffer, canary), slot->given,
-                               pattern_poison(buffer, poison), 0};
-    trial->resources[buffer->position] = padded_arrange(slot->padded, &arrangement, error);
+    slot->arrangement =
+        (Arrangement){conditions->tight_alignment, pattern_canary(buffer, canary), slot->given,
+                      pattern_poison(buffer, poison), buffer == conditions->widened};
+    trial->resources[buffer->position] = padded_arrange(slot->padded, &slot->arrangement, error);
     return trial->resources[buffer->position] != NULL;
 }
 
@@ -172,21 +176,28 @@ static gboolean watch_input(Trial *trial, const Buffer *buffer, const Step *step
     return contents != NULL;
 }
 
-static gboolean inspect(Trial *trial, const Step *step, GError **error) {
+static void note_breach(Trial *trial, const Buffer *buffer, const Step *step, const Breach *breach) {
+    Slot *slot = &trial->slots[buffer->position];
+    trial->went_astray |= breach->found;
+    if (trial->is_trusted && says_more(slot, step, breach)) {
+        slot->breach = *breach;
+        slot->breached_by = step;
+    }
+}
+
+/* `aparts` has an Apart or NULL for each argument. */
+static gboolean inspect(Trial *trial, const Step *step, const GPtrArray *aparts, GError **error) {
     for (guint i = 0; i < step->launch->arguments->len; i++) {
         const Argument *argument = &g_array_index(step->launch->arguments, Argument, i);
         if (argument->kind != ARGUMENT_BUFFER)
             continue;
-        Slot *slot = &trial->slots[argument->buffer->position];
         Breach breach;
-        if (!padded_inspect(slot->padded, &breach, error) ||
+        if (!(aparts->pdata[i]
+                  ? apart_put_back(aparts->pdata[i], &breach, error)
+                  : padded_inspect(trial->slots[argument->buffer->position].padded, &breach, error)) ||
             !watch_input(trial, argument->buffer, step, error))
             return FALSE;
-        trial->went_astray |= breach.found;
-        if (trial->is_trusted && says_more(slot, step, &breach)) {
-            slot->breach = breach;
-            slot->breached_by = step;
-        }
+        note_breach(trial, argument->buffer, step, &breach);
     }
     return TRUE;
 }
@@ -204,8 +215,32 @@ static gboolean scrub_for(Trial *trial, const Step *step, const Call *call, GErr
     return scrub_local_memory(device, error) && device_finish(device, error);
 }
 
+static void free_apart(gpointer apart) {
+    apart_free(apart);
+}
+
+/* Passes copies in place of the launch's slices, and returns an Apart or NULL for each argument. */
+static GPtrArray *set_slices_apart(const Trial *trial, const Call *call, GError **error) {
+    const Plan *plan = trial->subject->plan;
+    g_autoptr(GPtrArray) aparts = g_ptr_array_new_with_free_func(free_apart);
+    g_ptr_array_set_size(aparts, (gint)call->launch->arguments->len);
+    for (guint i = 0; i < aparts->len; i++) {
+        const Argument *argument = launch_argument(call->launch, i);
+        if (!argument->is_slice || (!trial->parts_all && slice_is_shared(plan, call->launch, i)))
+            continue;
+        guint position = argument->buffer->position;
+        aparts->pdata[i] =
+            apart_new(plan, argument, trial->resources[position], trial->slots[position].arrangement, error);
+        if (!aparts->pdata[i] || !resource_pass(apart_resource(aparts->pdata[i]), call->kernel, i, error))
+            return NULL;
+    }
+    return g_steal_pointer(&aparts);
+}
+
 static gboolean run_launch(Trial *trial, const Step *step, Call *call, GError **error) {
-    if (!call_bind(call, trial->resources, error) || !scrub_for(trial, step, call, error))
+    g_autoptr(GPtrArray) aparts =
+        call_bind(call, trial->resources, error) ? set_slices_apart(trial, call, error) : NULL;
+    if (!aparts || !scrub_for(trial, step, call, error))
         return FALSE;
     gint64 start_ns = clock_now_ns();
     clock_t start_ticks = clock();
@@ -217,7 +252,8 @@ static gboolean run_launch(Trial *trial, const Step *step, Call *call, GError **
     if (device_is_cpu(trial->subject->device))
         seconds = MIN(seconds, (double)(clock() - start_ticks) / CLOCKS_PER_SEC);
     trial->seconds += seconds;
-    return ran && inspect(trial, step, error);
+    call_unbind(call);
+    return ran && inspect(trial, step, aparts, error);
 }
 
 static gboolean run_write(Trial *trial, guint position, GError **error) {
@@ -232,22 +268,34 @@ static gboolean run_write(Trial *trial, guint position, GError **error) {
            device_finish(device, error);
 }
 
-gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error) {
+gboolean trial_start(Trial *trial, const Conditions *conditions, GError **error) {
     const Plan *plan = trial->subject->plan;
     beacon()->stage = conditions->stage == STAGE_REVERSED ? STAGE_PROBE : conditions->stage;
-    const GPtrArray *calls = calls_for(trial, conditions, error);
-    gboolean ok = calls != NULL;
+    trial->running = calls_for(trial, conditions, error);
+    gboolean ok = trial->running != NULL;
     beacon()->stage = conditions->stage;
     beacon()->is_tight = conditions->tight_alignment != 0;
     trial->runs++;
     trial->is_trusted = !conditions->reversed || conditions->unoptimised;
     trial->went_astray = FALSE;
+    trial->parts_all = conditions->parts_all;
     trial->seconds = trial->device_ns = 0;
     for (guint i = 0; ok && i < plan->buffers->len; i++)
         ok = arrange(trial, buffer_at(trial, i), conditions, error);
+    return ok;
+}
+
+gboolean trial_step(Trial *trial, guint position, GError **error) {
+    Call *call = trial->running->pdata[position];
+    return call ? run_launch(trial, trial->subject->plan->steps->pdata[position], call, error)
+                : run_write(trial, position, error);
+}
+
+gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error) {
+    const Plan *plan = trial->subject->plan;
+    gboolean ok = trial_start(trial, conditions, error);
     for (guint i = 0; ok && i < plan->steps->len; i++)
-        ok = calls->pdata[i] ? run_launch(trial, plan->steps->pdata[i], calls->pdata[i], error)
-                             : run_write(trial, i, error);
+        ok = trial_step(trial, i, error);
     for (guint i = 0; ok && i < plan->buffers->len; i++)
         ok = collect(trial, buffer_at(trial, i), error);
     if (ok) {

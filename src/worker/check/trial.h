@@ -14,6 +14,8 @@ typedef struct {
     Palette odd_palette;
     size_t tight_alignment; /* see Arrangement */
     gboolean unoptimised, reversed;
+    gboolean parts_all;    /* even slices that share elements are set apart: see apart.h */
+    const Buffer *widened; /* an image that gets one more column */
     Stage stage;
     void *const
         *contents; /* unless NULL, by position: what a buffer starts with in place of its fill or poison */
@@ -27,6 +29,10 @@ void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
 gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error);
+
+/* A run in parts, which judges nothing at its end: the start, then each step in order. */
+gboolean trial_start(Trial *trial, const Conditions *conditions, GError **error);
+gboolean trial_step(Trial *trial, guint position, GError **error);
 
 /* The contents after the last run, valid until the next; NULL for scratch of which nothing is promised. */
 const void *trial_result(const Trial *trial, const Buffer *buffer);

@@ -1,6 +1,7 @@
 #include "worker/opencl/arguments.h"
 
 #include "support/error.h"
+#include "worker/opencl/declared.h"
 #include "worker/opencl/status.h"
 
 /* Every device aligns sub-buffers to its largest type at least. */
@@ -110,6 +111,9 @@ static gboolean set_argument(Call *call, guint index, const Argument *argument, 
     const char *problem = objection(call_parameter(call, index), argument);
     if (problem)
         return fail_as(error, ERROR_LAUNCH, "%s", problem);
+    const Layout *layout = argument->buffer ? argument->buffer->layout : argument->layout;
+    if (layout && layout->kind != LAYOUT_SCALAR && !declared_type_agrees(call, index, layout, error))
+        return FALSE;
     switch (argument->kind) {
     case ARGUMENT_BUFFER:
         return check_memory(call, call_parameter(call, index), argument, error);

@@ -8,11 +8,12 @@ static gboolean create_buffer(Resource *resource, GError **error) {
     return resource->memory != NULL;
 }
 
-/* Host memory may stand in for SVM, whose parts start anywhere. */
+/* No sub-buffer can be an empty part at the end, or start where host memory that stands in for SVM may. */
 static gboolean cut_buffer(Resource *part, GError **error) {
-    if (!part->size || (part->address && part->origin % memory_alignment(part->device)))
+    gboolean is_aligned = part->origin % memory_alignment(part->device) == 0;
+    if (part->origin == part->whole->size || (!is_aligned && (part->address || !part->size)))
         return create_buffer(part, error);
-    part->memory = memory_part(part->whole->memory, part->origin, part->size, error);
+    part->memory = memory_part(part->whole->memory, part->origin, MAX(part->size, 1), error);
     return part->memory != NULL;
 }
 

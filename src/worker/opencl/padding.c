@@ -44,10 +44,10 @@ static GBytes *ask_compiler(const Call *call, const char *type_name) {
                       (OwnLaunch){"clgauge_probe", sizeof(cl_mem), (const void *)&memory, 0, size, 1},
                       NULL) &&
         memory_read(device, memory, 0, size, used, NULL);
-    return g_bytes_new(used, ran && memchr(used, 0, size) ? size : 0);
+    return g_bytes_new(used, ran ? size : 0);
 }
 
-GBytes *padding_of_parameter(const Call *call, guint index) {
+GBytes *used_bytes_of_parameter(const Call *call, guint index) {
     const Program *program = call->build->program;
     const char *pointer = call_parameter(call, index)->type_name;
     g_autofree char *type_name = g_strstrip(g_strndup(pointer, strcspn(pointer, "*")));
@@ -71,4 +71,11 @@ GBytes *padding_of_parameter(const Call *call, guint index) {
         stash_put(key, g_bytes_get_size(used) ? g_bytes_get_data(used, NULL) : "", g_bytes_get_size(used));
     }
     return used;
+}
+
+GBytes *padding_of_parameter(const Call *call, guint index) {
+    g_autoptr(GBytes) used = used_bytes_of_parameter(call, index);
+    size_t size = 0;
+    const void *bytes = g_bytes_get_data(used, &size);
+    return size && memchr(bytes, 0, size) ? g_steal_pointer(&used) : g_bytes_new(NULL, 0);
 }

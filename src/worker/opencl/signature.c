@@ -23,34 +23,35 @@ static gboolean find_image(const char *type_name, ImageKind *kind) {
     return FALSE;
 }
 
-static gboolean run_probe(Device *device, const Build *probe, cl_int traits[3]) {
-    g_autoptr(Memory) memory = memory_new(device, 3 * sizeof *traits, NULL);
-    return memory &&
-           build_enqueue(device, probe,
-                         (OwnLaunch){"clgauge_probe", sizeof(cl_mem), (const void *)&memory, 0, 1, 1},
-                         NULL) &&
-           memory_read(device, memory, 0, 3 * sizeof *traits, traits, NULL);
+gboolean signature_is_built_in(const char *type_name) {
+    return g_regex_match_simple("^((u|unsigned )?(char|short|int|long)|half|float|double|void)\\d*$",
+                                type_name, 0, 0);
 }
 
-/* Has the compiler say how large the type is, and run the further `statements` about it. */
-static gboolean ask_compiler(Device *device, const Build *build, const char *type_name,
-                             const char *statements, cl_int traits[3]) {
+gboolean signature_ask(Device *device, const Build *build, const char *type_name, const char *statements,
+                       cl_int *traits, size_t count, GError **error) {
     g_autofree char *question = g_strdup_printf("typedef %s clgauge_type;\n"
                                                 "kernel void clgauge_probe(global int *clgauge_traits) {\n"
                                                 "    clgauge_traits[0] = sizeof(clgauge_type);\n%s}\n",
                                                 type_name, statements);
     const Build *probe = build_program(
-        device, build->program, &(Variant){.side_options = build->options, .appendix = question}, NULL);
-    return probe && run_probe(device, probe, traits);
+        device, build->program,
+        &(Variant){.side_options = build->options, .options = "-w", .appendix = question}, error);
+    g_autoptr(Memory) memory = probe ? memory_new(device, count * sizeof *traits, error) : NULL;
+    return memory &&
+           build_enqueue(device, probe,
+                         (OwnLaunch){"clgauge_probe", sizeof(cl_mem), (const void *)&memory, 0, 1, 1},
+                         error) &&
+           memory_read(device, memory, 0, count * sizeof *traits, traits, error);
 }
 
 /* Runtimes give a typedef under its own name. The question does not compile for a struct or a vector. */
 static gboolean find_typedef(Device *device, const Build *build, const char *type_name, ElementType *type) {
     cl_int traits[3] = {0};
-    if (!ask_compiler(device, build, type_name,
-                      "    clgauge_traits[1] = (clgauge_type)0.5f != (clgauge_type)0;\n"
-                      "    clgauge_traits[2] = (clgauge_type)-1 < (clgauge_type)0;\n",
-                      traits))
+    if (!signature_ask(device, build, type_name,
+                       "    clgauge_traits[1] = (clgauge_type)0.5f != (clgauge_type)0;\n"
+                       "    clgauge_traits[2] = (clgauge_type)-1 < (clgauge_type)0;\n",
+                       traits, 3, NULL))
         return FALSE;
     for (*type = 0; *type < ELEMENT_TYPE_COUNT; ++*type) {
         const ElementInfo *info = &ELEMENTS[*type];
@@ -78,7 +79,7 @@ static void describe_value(Device *device, const Build *build, Parameter *parame
     if (find_builtin(name, &parameter->type) ||
         (!is_struct && find_typedef(device, build, name, &parameter->type)))
         parameter->kind = PARAMETER_SCALAR;
-    else if (ask_compiler(device, build, name, "", traits))
+    else if (signature_ask(device, build, name, "", traits, 1, NULL))
         parameter->size = (size_t)traits[0];
 }
 

@@ -23,9 +23,9 @@ static gboolean create_svm(Resource *resource, GError **error) {
                    resource->size);
 }
 
-/* A part is only an address. That of an empty one could lie beyond the end, where runtimes know no memory. */
+/* A part is only an address. That of an empty one may lie at the end, where runtimes know no memory. */
 static gboolean cut_svm(Resource *part, G_GNUC_UNUSED GError **error) {
-    if (!part->size)
+    if (part->origin == part->whole->size)
         part->address = part->whole->address;
     return TRUE;
 }
