@@ -35,9 +35,10 @@ static void test_overwrites_nothing(void) {
 
 static void test_ordinary_kernels(void) {
     static const char *const GUESSES[] = {
-        "output(\"output\", Float32, 4 * n)",
-        "inout(\"points\", Float32, 3 * n,",
-        "string.pack(\"i4f\", n, 0.5)",
+        "output(\"output\", Vector(Float32, 4), n)",
+        "local Point = Struct {\n  { \"x\", Float32 },",
+        "inout(\"points\", Point, n,",
+        "Settings { count = n, dt = 0.5 }",
         "output(\"partial\", Int32, n // 96)",
         "workgroup = { 8, 8 }",
         "inout(\"next\", Float32, n * n * n,",
@@ -48,16 +49,23 @@ static void test_ordinary_kernels(void) {
         "n -- guess for step:",
         "inout(\"bins\", UInt32, 256, 0)",
         "input(\"data\", UInt8, n, random(",
+        "input(\"image\", Image2D(Float32, 4), { n, n }, random(0, 1))",
+        "output(\"labels\", Image2D(UInt32, 4), { n, n })",
+        "sampler { address = \"clamp_to_edge\" }",
+        "{ \"scale\", Float16 },\n  { \"bits\", UInt8, 32 // 2 },\n  { \"origin\", Point },",
+        "0, -- guess for skip:",
+        "0 -- guess for offsetd:",
+        "workgroup = { 1, 8 }",
+        "8, -- guess for blocksize:",
     };
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_expect(box, 0, "cp \"$SOURCE_DIR/tests/suites/ordinary.cl\" . && clgauge init ordinary.cl");
-    assert_contains(box->err, "picture is left out");
-    assert_contains(box->err, "not supported");
+    assert_contains(box->err, "15 of 15 kernels got a case that passes");
     g_autofree char *suite = sandbox_read(box, "bench/ordinary.lua");
     for (size_t i = 0; i < G_N_ELEMENTS(GUESSES); i++)
         assert_contains(suite, GUESSES[i]);
     sandbox_expect(box, 0, "clgauge check --format json");
-    g_assert_cmpuint(json_array_size(json_object_get(box->json, "checks")), ==, 20);
+    g_assert_cmpuint(json_array_size(json_object_get(box->json, "checks")), ==, 30);
 }
 
 static void test_workgroup_of_a_helper(void) {
@@ -114,11 +122,11 @@ static void test_nothing_to_launch(void) {
     static const char *const FILES[][2] = {
         {"int helper(void) { return 1; }\n", "has no kernel"},
         {"kernel void k(global int *y) { *y = ; }\n", "does not compile"},
-        {"kernel void k(sampler_t sampler) {}\n", "not supported"},
+        {"const char *text = R\"(kernel void k() {})\";\n", "C++ string"},
     };
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_expect(box, 2, "clgauge init k.cl");
-    assert_contains(box->err, "\"k.cl\" is no file");
+    assert_contains(box->err, "\"k.cl\" is no file or folder");
     for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
         sandbox_write(box, "k.cl", FILES[i][0]);
         sandbox_expect(box, 2, "clgauge init k.cl");

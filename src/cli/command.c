@@ -10,8 +10,8 @@ enum {
 const Command COMMANDS[] = {
     {"devices", command_devices, "", 0, 0, PRINTS, "List platforms and devices, with their limits",
      "clgauge devices"},
-    {"init", command_init, "[FILE.cl]", 0, 1, GROUP_INIT | GROUP_DEVICE,
-     "Write a first suite, for the kernels of a file if one is given",
+    {"init", command_init, "[PATH...]", 0, G_MAXUINT, GROUP_INIT | GROUP_DEVICE,
+     "Write first suites for the kernels in files and folders, or else a starter",
      "clgauge init kernels/blur.cl --workflow"},
     {"list", command_list, "", 0, 0, GROUP_SUITE | GROUP_SHARD | GROUP_COLD | GROUP_OUTPUT,
      "Print the names of rows and checks", "clgauge list --filter Float32"},

@@ -4,10 +4,12 @@
 
 #include "cli/bar.h"
 #include "cli/command.h"
+#include "cli/init_summary.h"
 #include "init/attempts.h"
 #include "init/compose.h"
 #include "init/files.h"
-#include "suite/suite.h"
+#include "init/inputs.h"
+#include "protocol/client.h"
 
 static const char WORKFLOW[] = ".github/workflows/benchmark.yml";
 
@@ -27,124 +29,118 @@ static gboolean has(const Tree *tree, const char *name) {
     return init_file_exists(path);
 }
 
-static gboolean has_case(const Suite *suite, const char *name) {
-    const GPtrArray *cases = suite ? suite_cases(suite) : NULL;
-    for (guint i = 0; cases && i < cases->len; i++) {
-        const char *taken = ((const SuiteCase *)cases->pdata[i])->name;
-        if (g_str_has_prefix(taken, name) && strchr("/", taken[strlen(name)]))
-            return TRUE;
+static ExitStatus refuse_existing(const char *suite, GError **error) {
+    return fail_exit(error, "%s exists, and init overwrites nothing; rename or remove it to get a new one",
+                     suite);
+}
+
+/* Returns the set of the names that the project's suites give to their benchmarks and checks. */
+static GHashTable *taken_names(const Tree *tree) {
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Suite) suite =
+        suite_load(&(SuiteSource){tree->root, tree->root, (const char *const[]){"bench", NULL}}, NULL);
+    for (guint i = 0; suite && i < suite_cases(suite)->len; i++) {
+        const char *name = ((const SuiteCase *)suite_cases(suite)->pdata[i])->name;
+        g_hash_table_add(names, g_strndup(name, strcspn(name, "/")));
     }
-    return FALSE;
+    return names;
 }
 
-static Suite *existing_suites(const Tree *tree) {
-    return suite_load(&(SuiteSource){tree->root, tree->root, (const char *const[]){"bench", NULL}}, NULL);
+static gboolean is_in_suite(gconstpointer guess, G_GNUC_UNUSED gconstpointer unused) {
+    return !((const Guess *)guess)->is_left_out;
 }
 
-/* Names are unique across suites, and two files often have kernels of one name. */
-static GPtrArray *first_guesses(const Tree *tree, const KernelFile *file) {
-    g_autoptr(Suite) others = existing_suites(tree);
-    GPtrArray *guesses = g_ptr_array_new_with_free_func(guess_free);
-    for (size_t i = 0; i < json_array_size(file->kernels); i++) {
-        Guess *guess = guess_new(json_array_get(file->kernels, i), file->text);
-        for (guint copy = 2; has_case(others, guess->name); copy++) {
-            g_free(guess->name);
-            guess->name = g_strdup_printf("%s-%u", guess->kernel, copy);
-        }
-        g_ptr_array_add(guesses, guess);
+/* Only a suite that cannot be written is an error. */
+static gboolean write_guessed(const Project *project, const Input *input, GHashTable *names,
+                              InitSummary *summary, GError **error) {
+    const Tree *tree = project->request->sides[SIDE_HEAD].tree;
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *shown = init_file_relative(here, input->path);
+    if (has(tree, input->suite)) {
+        init_summary_skip(summary, shown, "its suite exists");
+        return create(tree, input->suite, NULL, error);
     }
-    return guesses;
+    g_autoptr(KernelFile) file = kernel_file_open(project, input->path);
+    g_autoptr(GPtrArray) guesses = attempts_settle(file, names);
+    bar_erase();
+    init_summary_add(summary, shown, file, guesses);
+    if (!g_ptr_array_find_with_equal_func(guesses, NULL, is_in_suite, NULL))
+        return TRUE;
+    g_autofree char *folder = g_build_filename(tree->root, "bench", NULL);
+    g_autofree char *suite = compose_suite(folder, file, guesses);
+    summary->suites++;
+    return create(tree, input->suite, suite, error);
 }
 
-static void tell_revisions(const Guess *guess) {
-    if (guess->is_regrouped)
-        (void)fputs("  is this right? the work-group: changed after a fault\n", stderr);
-    for (guint i = 0; i < guess->slots->len; i++)
-        if (guess_slot(guess, i)->kind == SLOT_BUFFER && guess_slot(guess, i)->reason)
-            (void)fprintf(stderr, "  is this right? %s: %s\n", guess_slot(guess, i)->name,
-                          guess_slot(guess, i)->reason);
-}
-
-/* EXIT_TROUBLE where no kernel can have a case. */
-static ExitStatus tell_outcomes(const GPtrArray *guesses) {
-    ExitStatus status = EXIT_TROUBLE;
-    for (guint i = 0; i < guesses->len; i++) {
-        const Guess *guess = guesses->pdata[i];
-        if (guess->unsupported) {
-            (void)fprintf(stderr, "%s is left out: %s\n", guess->kernel, guess->unsupported);
-            continue;
-        }
-        if (guess->problem)
-            (void)fprintf(stderr, "%s: no guess passed; correct the suite, or else the kernel.\n%s\n",
-                          guess->name, guess->problem);
-        else
-            (void)fprintf(stderr, "%s: the guesses pass the checks\n", guess->name);
-        tell_revisions(guess);
-        status = guess->problem || status == EXIT_REGRESSION ? EXIT_REGRESSION : EXIT_FINE;
+static char **find_preludes(const Options *options, GError **error) {
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (char **given = options->preludes; given && *given; given++) {
+        if (!g_file_test(*given, G_FILE_TEST_IS_REGULAR))
+            return fail_null(error, "the prelude \"%s\" is no file; name one with OpenCL C", *given);
+        g_autofree char *path = g_canonicalize_filename(*given, NULL);
+        g_strv_builder_add(paths, path);
     }
-    return status;
+    return g_strv_builder_end(paths);
 }
 
-static ExitStatus write_guessed(const Options *options, const Tree *tree, const char *name, GError **error) {
-    g_autofree char *path = g_canonicalize_filename(options->arguments[0], NULL);
+static ExitStatus write_project(const Project *project, const GPtrArray *inputs, GError **error) {
+    const Request *request = project->request;
+    g_autoptr(json_t) device =
+        worker_describe(ASK_OPEN, request->sides[SIDE_HEAD].device, request->timeout_s, error);
+    if (!device)
+        return EXIT_TROUBLE;
+    g_autoptr(GHashTable) names = taken_names(request->sides[SIDE_HEAD].tree);
+    g_autoptr(InitSummary) summary = init_summary_new();
+    for (guint i = 0; i < inputs->len; i++)
+        if (!write_guessed(project, inputs->pdata[i], names, summary, error))
+            return EXIT_TROUBLE;
+    init_summary_print(summary);
+    if (!summary->suites)
+        return fail_exit(error, "there is no new kernel that clgauge can launch, so nothing was written");
+    return summary->passed < summary->kernels || summary->has_broken_file ? EXIT_REGRESSION : EXIT_FINE;
+}
+
+static ExitStatus write_suites(const Options *options, const Tree *tree, GError **error) {
+    g_auto(GStrv) preludes = find_preludes(options, error);
+    g_autoptr(GPtrArray) inputs =
+        preludes ? inputs_find((const char *const *)options->arguments, (const char *const *)preludes, error)
+                 : NULL;
+    if (!inputs)
+        return EXIT_TROUBLE;
+    guint existing = 0;
+    while (existing < inputs->len && has(tree, ((const Input *)inputs->pdata[existing])->suite))
+        existing++;
+    if (existing == inputs->len)
+        return options->workflow ? EXIT_FINE
+                                 : refuse_existing(((const Input *)inputs->pdata[0])->suite, error);
     Request request = {.kind = RUN_CHECK,
-                       .sides[SIDE_HEAD].device = options->device,
+                       .sides[SIDE_HEAD] = {.tree = tree, .device = options->device},
                        .timeout_s = options->timeout_s,
                        .progress = bar_progress()};
-    g_autoptr(KernelFile) file =
-        kernel_file_open(path, (const char *const *)options->defines, &request, error);
-    if (!file)
-        return EXIT_TROUBLE;
-    g_autoptr(GPtrArray) guesses = first_guesses(tree, file);
-    gboolean settled = attempts_settle(guesses, path, file, &request, error);
-    bar_erase();
-    if (!settled)
-        return EXIT_TROUBLE;
-    ExitStatus status = tell_outcomes(guesses);
-    if (status == EXIT_TROUBLE)
-        return fail_exit(error, "%s has no kernel%s, so nothing was written", options->arguments[0],
-                         guesses->len ? " that clgauge can launch" : "");
-    g_autofree char *folder = g_build_filename(tree->root, "bench", NULL);
-    g_autofree char *relative = init_file_relative(folder, path);
-    g_autofree char *suite = compose_suite(relative, file, guesses);
-    return create(tree, name, suite, error) ? status : EXIT_TROUBLE;
+    return write_project(&(Project){&request, (const char *const *)preludes,
+                                    (const char *const *)options->defines, options->build_options},
+                         inputs, error);
 }
 
-static ExitStatus write_starter(const Tree *tree, const char *name, GError **error) {
+static ExitStatus write_starter(const Options *options, const Tree *tree, GError **error) {
     static const char KERNEL[] = "kernels/starter.cl";
-    g_autoptr(Suite) others = existing_suites(tree);
-    if (has(tree, KERNEL) || has_case(others, "starter"))
+    static const char SUITE[] = "bench/starter.lua";
+    if (options->workflow && has(tree, "bench"))
+        return EXIT_FINE;
+    if (options->defines || options->preludes || options->build_options)
+        return fail_exit(error, "--define, --options and --prelude are for files of yours, as in: "
+                                "clgauge init --define T=float FILE.cl");
+    if (has(tree, SUITE))
+        return refuse_existing(SUITE, error);
+    g_autoptr(GHashTable) names = taken_names(tree);
+    if (has(tree, KERNEL) || g_hash_table_contains(names, "starter"))
         return fail_exit(
             error,
             "%s or a case named starter exists, and init overwrites nothing; for a suite of your "
             "own kernels: clgauge init FILE.cl",
             KERNEL);
-    return create(tree, KERNEL, INIT_KERNEL, error) && create(tree, name, INIT_SUITE, error) ? EXIT_FINE
-                                                                                             : EXIT_TROUBLE;
-}
-
-static char *suite_name(const char *file) {
-    g_autofree char *base = g_path_get_basename(file ? file : "starter");
-    char *stem = base + strspn(base, ".");
-    char *ending = strrchr(stem, '.');
-    return g_strdup_printf("bench/%.*s.lua", (int)(ending ? (size_t)(ending - stem) : strlen(stem)), stem);
-}
-
-static ExitStatus write_suite(const Options *options, const Tree *tree, GError **error) {
-    const char *file = options->arguments[0];
-    g_autofree char *name = suite_name(file);
-    if (options->workflow && has(tree, file ? name : "bench"))
-        return EXIT_FINE;
-    if (file && !g_file_test(file, G_FILE_TEST_IS_REGULAR))
-        return fail_exit(error, "\"%s\" is no file; name one with OpenCL C kernels, or none to get a starter",
-                         file);
-    if (!file && options->defines)
-        return fail_exit(error,
-                         "--define is for a file of yours, as in: clgauge init --define T=float FILE.cl");
-    if (has(tree, name))
-        return fail_exit(
-            error, "%s exists, and init overwrites nothing; rename or remove it to get a new one", name);
-    return file ? write_guessed(options, tree, name, error) : write_starter(tree, name, error);
+    return create(tree, KERNEL, INIT_KERNEL, error) && create(tree, SUITE, INIT_SUITE, error) ? EXIT_FINE
+                                                                                              : EXIT_TROUBLE;
 }
 
 static gboolean write_editor_files(const Tree *tree, GError **error) {
@@ -161,7 +157,9 @@ static gboolean write_editor_files(const Tree *tree, GError **error) {
 
 ExitStatus command_init(const Options *options, GError **error) {
     g_autoptr(Tree) tree = tree_open_working(error);
-    ExitStatus status = tree ? write_suite(options, tree, error) : EXIT_TROUBLE;
+    ExitStatus status = !tree                   ? EXIT_TROUBLE
+                        : options->arguments[0] ? write_suites(options, tree, error)
+                                                : write_starter(options, tree, error);
     if (status == EXIT_TROUBLE)
         return status;
     gboolean had_workflow = has(tree, WORKFLOW);

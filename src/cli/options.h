@@ -22,7 +22,8 @@ typedef struct {
     char *build;
     char **program; /* what follows "--", for a command that takes a program; else NULL */
     double keep;
-    char **axes, **defines;
+    char **axes, **defines, **preludes;
+    char *build_options;
     gboolean workflow;
     char *plots;
     char **arguments; /* never NULL */

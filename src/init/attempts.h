@@ -1,9 +1,8 @@
-/* Tries guesses with the real checker, and revises those that fault. */
+/* Tries guesses with the real checker, and revises those that fail. */
 #pragma once
 
 #include "init/guess.h"
-#include "init/survey.h"
 
-/* Settles each Guess for the file at the absolute `path`, on the request's device. */
-gboolean attempts_settle(GPtrArray *guesses, const char *path, const KernelFile *file, const Request *request,
-                         GError **error);
+/* Returns a settled Guess for each kernel of a file that compiles. `names` is the set of the benchmarks'
+ * names that are taken, and gets those of the guesses. The caller owns the list. */
+GPtrArray *attempts_settle(const KernelFile *file, GHashTable *names);

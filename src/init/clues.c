@@ -71,3 +71,8 @@ char *clue_fields(const char *text, const char *type_name) {
     char *fields = clue_capture(text, "struct\\s*\\w*\\s*\\{([^{}]*)\\}\\s*%s\\s*;", name);
     return fields ? fields : clue_capture(text, "struct\\s+%s\\s*\\{([^{}]*)\\}", name);
 }
+
+char *clue_definition(const char *text, const char *macro) {
+    char *value = clue_capture(text, "#[ \\t]*define[ \\t]+%s[ \\t]+([^\\n]+)", macro);
+    return value ? g_strstrip(value) : NULL;
+}

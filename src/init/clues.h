@@ -21,5 +21,8 @@ size_t clue_group_side(const char *text, const char *body);
 /* Returns the declarations between the braces of a struct, or NULL. */
 char *clue_fields(const char *text, const char *type_name);
 
+/* Returns what a macro with no parameters stands for, or NULL. */
+char *clue_definition(const char *text, const char *macro);
+
 /* This pattern matches what follows an array's name: an index in brackets, and any fields. */
 #define CLUE_ELEMENT "\\s*(\\[(?:[^][]|(?-1))*\\])[.\\w]*\\s*"

@@ -3,58 +3,14 @@
 #include <string.h>
 
 #include "init/clues.h"
+#include "init/lua_text.h"
+#include "init/preamble.h"
 
 static const char *const CELLS[] = {NULL, "n", "n * n", "n * n * n"};
 
-static void add_string(GString *lua, const char *text) {
-    gboolean is_utf8 = g_utf8_validate(text, -1, NULL);
-    g_string_append_c(lua, '"');
-    for (; *text; text++) {
-        if (g_ascii_iscntrl(*text) || (!is_utf8 && (guchar)*text > 127))
-            g_string_append_printf(lua, "\\%03u", (guchar)*text);
-        else
-            g_string_append_printf(lua, "%s%c", strchr("\"\\", *text) ? "\\" : "", *text);
-    }
-    g_string_append_c(lua, '"');
-}
-
-static void add_comment(GString *lua, const char *text) {
-    g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
-    for (char **line = lines; *line; line++)
-        g_string_append_printf(lua, "-- %s\n", *line);
-}
-
-/* A variable cannot take the name of a Lua keyword, or of anything that the case uses. */
-static gboolean is_reserved(const char *name) {
-    return clue_found(
-        name, "^(and|elseif|end|function|in|nil|not|or|repeat|then|until|n|i|path|defines|input|output|"
-              "inout|launch|expect|verify|throughput|random|iota|bytes|string|local_memory|"
-              "U?Int\\d+|Float\\d+|_ENV)_*$");
-}
-
 static void add_variable(GString *lua, const char *name) {
-    for (const char *c = name; *c; c++)
-        g_string_append_c(lua, g_ascii_isalnum(*c) ? *c : '_');
-    g_string_append(lua, is_reserved(name) ? "_" : "");
-}
-
-static void add_defines(GString *lua, const KernelFile *file) {
-    const char *name = NULL;
-    json_t *value = NULL;
-    g_string_append(lua, "local defines = {\n");
-    json_object_foreach (file->defines, name, value) {
-        g_string_append(lua, "  ");
-        if (clue_found(name, "^[A-Z][A-Z0-9_]*$")) {
-            g_string_append(lua, name);
-        } else {
-            add_string(g_string_append_c(lua, '['), name);
-            g_string_append_c(lua, ']');
-        }
-        add_string(g_string_append(lua, " = "), json_string_value(value));
-        g_string_append(lua, json_object_get(file->guessed, name) ? ", -- guess: the file needs this macro\n"
-                                                                  : ",\n");
-    }
-    g_string_append(lua, "}\n");
+    g_autofree char *variable = lua_variable_for(name);
+    g_string_append(lua, variable);
 }
 
 static char *items_of(const Guess *guess, Extent extent) {
@@ -72,33 +28,48 @@ static char *items_of(const Guess *guess, Extent extent) {
 }
 
 static void add_fill(GString *lua, const Guess *guess, const Slot *slot) {
-    if (slot->content == CONTENT_INDICES)
+    if (slot->value)
+        g_string_append_printf(lua, ", %s", slot->value);
+    else if (slot->content == CONTENT_INDICES)
         g_string_append_printf(lua,
                                guess->rank > 1 ? ", function(i) return i * 7919 %% (%s) end"
                                                : ", function(i) return i * 7919 %% %s end",
                                CELLS[guess->rank]);
     else if (slot->content == CONTENT_RANDOM)
-        g_string_append(lua, ELEMENTS[slot->type].is_float ? ", random(0, 1)" : ", random(1, 100)");
+        g_string_append(lua, ELEMENTS[slot->type->element].is_float ? ", random(0, 1)" : ", random(1, 100)");
+    else if (slot->content == CONTENT_FEW)
+        g_string_append(lua, ", random(0, 2)");
     else
         g_string_append(lua, slot->content == CONTENT_OFFSETS ? ", iota()" : ", 0");
+}
+
+static void add_type_and_count(GString *lua, const Guess *guess, const Slot *slot) {
+    g_autofree char *items = items_of(guess, slot->extent);
+    if (slot->image) {
+        g_string_append_printf(lua, ", %s(%s, %u), ", slot->image->name, slot->type->lua, slot->channels);
+        for (guint d = 0; d < slot->image->dimensions; d++)
+            g_string_append_printf(lua, "%s%sn", d ? ", " : "{ ", slot->extent == EXTENT_TWICE ? "2 * " : "");
+        g_string_append(lua, " }");
+    } else if (slot->is_opaque) {
+        g_string_append_printf(lua, strpbrk(items, "+/") ? ", UInt8, %zu * (%s)" : ", UInt8, %zu * %s",
+                               slot->size, items);
+    } else {
+        g_string_append_printf(lua, ", %s, %s", slot->type->lua, items);
+    }
 }
 
 static void add_buffer(GString *lua, const Guess *guess, const Slot *slot) {
     static const char *const ROLES[] = {
         [ROLE_INPUT] = "input", [ROLE_OUTPUT] = "output", [ROLE_INOUT] = "inout"};
     static const char *const MEANINGS[] = {[CONTENT_RANDOM] = "",
+                                           [CONTENT_FEW] = "",
                                            [CONTENT_ZERO] = "",
                                            [CONTENT_INDICES] = "; distinct indices",
                                            [CONTENT_OFFSETS] = "; offsets, one entry apart"};
     add_variable(g_string_append(lua, "    local "), slot->name);
     g_string_append_printf(lua, " = %s(", ROLES[slot->role]);
-    add_string(lua, slot->name);
-    g_autofree char *items = items_of(guess, slot->extent);
-    g_string_append_printf(lua, ", %s, ", ELEMENTS[slot->type].name);
-    if (slot->lanes > 1)
-        g_string_append_printf(lua, strpbrk(items, "+/") ? "%zu * (%s)" : "%zu * %s", slot->lanes, items);
-    else
-        g_string_append(lua, items);
+    add_lua_string(lua, slot->name);
+    add_type_and_count(lua, guess, slot);
     if (slot->role != ROLE_OUTPUT)
         add_fill(lua, guess, slot);
     g_string_append_printf(lua, ") -- guess: %s%s\n",
@@ -125,12 +96,14 @@ static void add_argument(GString *lua, const Guess *guess, const Slot *slot, con
         add_variable(lua, slot->name);
         g_string_append_printf(lua, "%s\n", comma);
     } else if (slot->kind == SLOT_LOCAL) {
-        guint each = guess->dimensions == 1 ? 2 : 4;
+        guint each = guess->local_items;
         g_string_append_printf(
             lua, "local_memory(%u * %zu * %zu)%s -- guess for %s: %u items for each work-item\n", each,
-            guess_group_items(guess), slot->lanes * ELEMENTS[slot->type].size, comma, slot->name, each);
+            guess_group_items(guess), slot->size, comma, slot->name, each);
     } else {
-        g_string_append_printf(lua, "%s%s -- guess for %s: %s\n", slot->value, comma, slot->name,
+        g_autofree char *side = g_strdup_printf("%zu", MAX(guess->workgroup[0], guess->workgroup[1]));
+        g_string_append_printf(lua, "%s%s -- guess for %s: %s\n",
+                               g_str_equal(slot->value, GROUP_SIDE) ? side : slot->value, comma, slot->name,
                                slot->reason);
     }
 }
@@ -145,8 +118,8 @@ static void add_advice(GString *lua, const Guess *guess) {
     }
 }
 
-static void add_benchmark(GString *lua, const Guess *guess, gboolean has_defines) {
-    add_string(g_string_append(lua, "benchmark {\n  name = "), guess->name);
+static void add_benchmark(GString *lua, const Guess *guess, gboolean has_settings) {
+    add_lua_string(g_string_append(lua, "benchmark {\n  name = "), guess->name);
     g_string_append_printf(lua,
                            ",\n  axes = { { n = { %zu, %zu } } }, -- guess: sizes\n"
                            "  case = function(p)\n    local n = p.n\n",
@@ -154,8 +127,8 @@ static void add_benchmark(GString *lua, const Guess *guess, gboolean has_defines
     for (guint i = 0; i < guess->slots->len; i++)
         if (guess_slot(guess, i)->kind == SLOT_BUFFER)
             add_buffer(lua, guess, guess_slot(guess, i));
-    add_string(g_string_append(lua, "    launch(\n      kernel(path, "), guess->kernel);
-    g_string_append(lua, has_defines ? ", { defines = defines }),\n      " : "),\n      ");
+    add_lua_string(g_string_append(lua, "    launch(\n      kernel(path, "), guess->kernel);
+    g_string_append(lua, has_settings ? ", settings),\n      " : "),\n      ");
     add_shape(lua, guess);
     g_string_append_printf(lua, "%s -- guess: %s\n", guess->slots->len ? "," : "",
                            guess->requires_workgroup ? "the range; the kernel requires this work-group"
@@ -167,27 +140,45 @@ static void add_benchmark(GString *lua, const Guess *guess, gboolean has_defines
     g_string_append(lua, "  end,\n}\n");
 }
 
-char *compose_suite(const char *path, const KernelFile *file, const GPtrArray *guesses) {
+static void add_note(GString *lua, const char *opening, const char *rest, const Problem *problem) {
+    g_autofree char *note = g_strconcat(opening, rest, problem->detail, NULL);
+    add_lua_comment(lua, note);
+}
+
+char *compose_suite(const char *folder, const KernelFile *file, const GPtrArray *guesses) {
     GString *lua = g_string_new(
         "-- Written by `clgauge init`. Read each guess: a wrong one measures other work than yours.\n"
-        "-- Until a result has an expect() or verify(), `clgauge compare` holds it to the base's.\n\nlocal "
-        "path = ");
-    add_string(lua, path);
-    g_string_append_c(lua, '\n');
-    gboolean has_defines = json_object_size(file->defines) > 0;
-    if (has_defines)
-        add_defines(lua, file);
+        "-- Until a result has an expect() or verify(), `clgauge compare` holds it to the base's.\n\n");
+    gboolean has_settings = preamble_add(lua, folder, file);
+    for (guint i = 0; i < file->omissions->len; i++) {
+        const Omission *omission = file->omissions->pdata[i];
+        add_note(g_string_append_c(lua, '\n'), omission->name, " is left out: ", omission->problem);
+    }
     for (guint i = 0; i < guesses->len; i++) {
         const Guess *guess = guesses->pdata[i];
-        g_autofree char *note = guess->unsupported
-                                    ? g_strconcat(guess->kernel, " is left out: ", guess->unsupported, NULL)
-                                : guess->problem ? g_strconcat("No guess passed. ", guess->problem, NULL)
-                                                 : NULL;
         g_string_append_c(lua, '\n');
-        if (note)
-            add_comment(lua, note);
-        if (!guess->unsupported)
-            add_benchmark(lua, guess, has_defines);
+        if (guess->is_left_out)
+            add_note(lua, guess->kernel, " is left out: ", guess->problem);
+        else if (guess->problem)
+            add_note(lua, "No guess passed", ". ", guess->problem);
+        if (!guess->is_left_out)
+            add_benchmark(lua, guess, has_settings);
     }
     return g_string_free(lua, FALSE);
+}
+
+char *compose_outline(const char *folder, const KernelFile *file) {
+    GString *lua = g_string_new(NULL);
+    gboolean has_settings = preamble_add(lua, folder, file);
+    g_string_append_printf(lua,
+                           "check { name = '" OUTLINE_CASE "', case = function()\n"
+                           "  launch(kernel(path, 'any', %s), { range = 1 }) end }\n",
+                           has_settings ? "settings" : "nil");
+    return g_string_free(lua, FALSE);
+}
+
+char *compose_strip_places(const char *message) {
+    g_autoptr(GRegex) place =
+        g_regex_new(" \\([^()]*" TRIAL_SUITE ":\\d+\\)|^[^:]*" TRIAL_SUITE ":\\d+: ", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(place, message, -1, 0, "", 0, NULL);
 }

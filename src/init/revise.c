@@ -1,17 +1,12 @@
 #include "init/guess.h"
 
-static Slot *find_buffer(const Guess *guess, const char *name) {
-    for (guint i = 0; i < guess->slots->len; i++)
-        if (guess_slot(guess, i)->kind == SLOT_BUFFER && g_strcmp0(guess_slot(guess, i)->name, name) == 0)
-            return guess_slot(guess, i);
-    return NULL;
-}
-
 static gboolean enlarge(Slot *slot, const Fault *fault) {
     if (slot->extent == EXTENT_WIDEST || (fault->has_index && fault->index < 0))
         return FALSE;
+    if (slot->image && slot->extent == EXTENT_TWICE)
+        return FALSE;
     slot->extent = MAX(slot->extent + 1, EXTENT_CELLS);
-    slot->extent += slot->extent == EXTENT_ONE_MORE && fault->count > (gint64)slot->lanes;
+    slot->extent += slot->extent == EXTENT_ONE_MORE && (fault->count > 1 || slot->image);
     slot->reason = "enlarged after an access out of bounds";
     return TRUE;
 }
@@ -27,9 +22,10 @@ static gboolean make_inout(Slot *slot, const char *reason) {
 /* A reduction writes one item, or one for each work-group. */
 static gboolean fit_output(const Guess *guess, Slot *slot, const Fault *fault, size_t n) {
     size_t cells = n * (guess->rank > 1 ? n : 1) * (guess->rank > 2 ? n : 1);
-    size_t written = (size_t)fault->index / slot->lanes;
-    gboolean is_tail = (size_t)(fault->index + fault->count) == cells * slot->lanes;
-    if (slot->reason || !is_tail || (written != 1 && written != cells / guess_group_items(guess)))
+    size_t written = (size_t)fault->index;
+    gboolean is_tail = (size_t)(fault->index + fault->count) == cells;
+    if (slot->reason || slot->image || slot->is_opaque || !is_tail ||
+        (written != 1 && written != cells / guess_group_items(guess)))
         return make_inout(slot, "no output, because some elements stay unwritten");
     slot->extent = written == 1 ? EXTENT_ONE : EXTENT_GROUPS;
     slot->reason = "shortened to what is written";
@@ -59,7 +55,8 @@ static gboolean make_indices_distinct(Guess *guess) {
     for (guint i = 0; i < guess->slots->len; i++) {
         Slot *slot = guess_slot(guess, i);
         if (slot->kind == SLOT_BUFFER && slot->role == ROLE_INPUT && slot->content == CONTENT_RANDOM &&
-            !ELEMENTS[slot->type].is_float && ELEMENTS[slot->type].size >= 4) {
+            !slot->image && !ELEMENTS[slot->type->element].is_float &&
+            ELEMENTS[slot->type->element].size >= 4) {
             slot->content = CONTENT_INDICES;
             slot->reason = "no repeated values, because random ones caused a fault";
             any = TRUE;
@@ -84,7 +81,7 @@ static gboolean resize_workgroup(Guess *guess, guint attempt) {
         guess->sizes[0] % side || guess->sizes[1] % side)
         return FALSE;
     for (guint d = 0; d < guess->dimensions; d++)
-        guess->workgroup[d] = side;
+        guess->workgroup[d] = guess->workgroup[d] > 1 ? side : 1;
     guess->is_regrouped = TRUE;
     return TRUE;
 }
@@ -109,7 +106,7 @@ gboolean guess_revise(Guess *guess, const Check *check, size_t n) {
     gboolean revised = FALSE;
     for (guint i = 0; i < check->faults->len; i++) {
         const Fault *fault = check->faults->pdata[i];
-        Slot *slot = find_buffer(guess, fault->buffer);
+        Slot *slot = guess_buffer_named(guess, fault->buffer);
         if (slot && (!overran || fault->kind == FAULT_OUT_OF_BOUNDS))
             revised |= revise_buffer(guess, slot, fault, n);
     }

@@ -1,10 +1,7 @@
-/* Guesses at the arguments that are passed by value. */
+/* Guesses at the values of scalars, vectors and structs. */
 #pragma once
 
 #include "init/guess.h"
 
-/* Sets the value of a slot that has its name, type and lanes. `fields` are those of a struct, else NULL. */
-void scalar_guess(Slot *slot, const char *fields, const char *body);
-
-/* Finds the type that all of a struct's fields share. Returns FALSE if they differ. */
-gboolean scalar_common_type(const char *fields, ElementType *type);
+/* Returns the Lua for the value of a slot or, for a buffer of structs, its fill. The caller frees it. */
+char *scalar_guess(const Guess *guess, const Slot *slot);

@@ -1,42 +1,119 @@
 #include "init/survey.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "init/clues.h"
+#include "init/compose.h"
+#include "init/files.h"
+#include "init/macros.h"
 #include "protocol/client.h"
+#include "suite/declarations.h"
+#include "suite/files.h"
+#include "suite/source.h"
 #include "support/error.h"
 
-enum { MAX_BUILDS = 24 };
+enum { MAX_BUILDS = 200 };
+
+static void omission_free(void *data) {
+    Omission *omission = data;
+    g_free(omission->name);
+    problem_free(omission->problem);
+    g_free(omission);
+}
 
 void kernel_file_free(KernelFile *file) {
     json_decref(file->kernels);
     json_decref(file->defines);
     json_decref(file->guessed);
+    g_ptr_array_unref(file->omissions);
+    problem_free(file->problem);
+    g_clear_pointer(&file->types, types_free);
     g_free(file->text);
     g_free(file);
 }
 
-static gboolean ask(Worker *worker, const char *path, json_t *defines, Answer *answer, GError **error) {
-    g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(g_free);
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (defines, name, value)
-        g_ptr_array_add(list, g_strconcat(name, "=", json_string_value(value), NULL));
-    g_ptr_array_add(list, NULL);
-    return worker_ask(worker,
-                      &(Question){ASK_OUTLINE, .name = path, .defines = (const char *const *)list->pdata},
-                      answer, error);
+static const char *root_of(const KernelFile *file) {
+    return file->project->request->sides[SIDE_HEAD].tree->root;
 }
 
-static const char *guess_macro(const char *name, const char *text) {
-    if (clue_found(text, "\\b%s[ \\t]+[A-Za-z_]\\w*\\s*[=;,\\[()]|(global|local|const|constant)\\s+%s\\b",
-                   name, name))
-        return clue_named(name, "index|idx|u?int|integer|key|size|count") ? "int" : "float";
-    if (clue_found(name, "[a-z]"))
-        return NULL;
-    if (clue_named(name, "radius|halo|unroll|wpt|per|vec|vector"))
-        return "2";
-    return clue_named(name, "bins?")                                                               ? "256"
-           : clue_named(name, "wg|wgs|group|workgroup|local|threads") && clue_dimensions(text) < 2 ? "64"
-                                                                                                   : "16";
+/* The program comes from a suite, so that it is built just as it will be later. */
+static gboolean ask(const KernelFile *file, Answer *answer, GError **error) {
+    const Request *request = file->project->request;
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    g_autofree char *suite = scratch ? compose_outline(scratch->path, file) : NULL;
+    g_autofree char *path = suite ? g_build_filename(scratch->path, TRIAL_SUITE, NULL) : NULL;
+    if (!path || !init_file_create(path, suite, error))
+        return FALSE;
+    Setup setup = {
+        .sides[SIDE_HEAD] = {.source = {root_of(file), root_of(file), (const char *const[]){path, NULL}},
+                             .device = request->sides[SIDE_HEAD].device},
+        .timeout_s = request->timeout_s};
+    g_autoptr(Worker) worker = worker_start(&setup, SIDE_HEAD, error);
+    return worker &&
+           worker_ask(worker, &(Question){ASK_OUTLINE, SIDE_HEAD, .name = OUTLINE_CASE}, answer, error);
+}
+
+/* Returns the line of the message that has the compiler's first error, or else its first line. */
+static char *first_error(const char *message) {
+    char *line = clue_capture(
+        message, "(?m)^(.*(?:error\\b.*:\\d+|:\\d+.*\\berror\\b|Cannot find symbol|Symbols not found).*)");
+    return line ? line : g_strndup(message, strcspn(message, "\n"));
+}
+
+static Problem *problem_of(const Answer *answer) {
+    g_autofree char *lack = g_strndup(answer->build_error, strcspn(answer->build_error, ","));
+    return problem_new(answer->is_unfit ? lack : CAUSE_UNCOMPILED, answer->build_error);
+}
+
+static Omission *find_omission(const KernelFile *file, const char *name) {
+    for (guint i = 0; i < file->omissions->len; i++)
+        if (g_strcmp0(((const Omission *)file->omissions->pdata[i])->name, name) == 0)
+            return file->omissions->pdata[i];
+    return NULL;
+}
+
+static void omit(KernelFile *file, const Declaration *declaration, const Problem *problem) {
+    Omission omission = {.name = g_strdup(declaration->name),
+                         .problem = problem_new(problem->cause, problem->detail)};
+    g_ptr_array_add(file->omissions, g_memdup2(&omission, sizeof omission));
+}
+
+static GArray *declarations_of(const char *path) {
+    g_autoptr(GHashTable) cache = source_cache_new();
+    const Source *source = source_cache_get(cache, path, path, NULL);
+    return declarations_find(source ? source->clean : "");
+}
+
+/* Leaves out what the error lies in, or what the linker misses, if that is in the file at `path`. */
+static gboolean omit_culprit(KernelFile *file, const char *path, const char *error, const Problem *problem) {
+    g_autofree char *name = files_name(root_of(file), path);
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *digits = clue_capture(error, "(?:^| )%s:(\\d+)", escaped);
+    g_autofree char *symbol = clue_capture(error, "(?:Cannot find symbol|Symbols not found: \\[) (\\w+)");
+    unsigned long line = digits ? strtoul(digits, NULL, 10) : 0;
+    g_autoptr(GArray) all = declarations_of(path);
+    for (guint i = 0; i < all->len; i++) {
+        const Declaration *it = &g_array_index(all, Declaration, i);
+        if (((it->first_line <= line && line <= it->last_line) || g_strcmp0(it->name, symbol) == 0) &&
+            !find_omission(file, it->name)) {
+            omit(file, it, problem);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean leave_out(KernelFile *file, const Answer *answer, const char *error) {
+    /* What uses something that is left out has that thing's problem. */
+    g_autofree char *used = clue_capture(error, "'(?:struct |_cl_)?(\\w+)'");
+    const Omission *earlier = find_omission(file, used);
+    g_autoptr(Problem) own = problem_of(answer);
+    const Problem *problem = earlier ? earlier->problem : own;
+    gboolean omitted = omit_culprit(file, file->path, error, problem);
+    for (const char *const *prelude = file->project->preludes; !omitted && *prelude; prelude++)
+        omitted = omit_culprit(file, *prelude, error, problem);
+    return omitted;
 }
 
 static void set_guess(KernelFile *file, const char *name, const char *value) {
@@ -44,25 +121,37 @@ static void set_guess(KernelFile *file, const char *name, const char *value) {
     json_object_update(file->defines, file->guessed);
 }
 
-/* Defines the first name that the compiler misses; failing that, takes a guessed type for an integer. */
-static gboolean guess_again(KernelFile *file, const char *log, const char *text) {
-    g_autofree char *missing =
-        clue_capture(log, "(?:unknown type name '|undeclared identifier '|error: identifier \")(\\w+)");
-    const char *guess =
-        missing && !json_object_get(file->defines, missing) ? guess_macro(missing, text) : NULL;
+static gboolean define_missing(KernelFile *file, const char *error, const char *text) {
+    g_autofree char *name = macro_missing(error);
+    g_autofree char *guess = name && !json_object_get(file->defines, name) && !find_omission(file, name)
+                                 ? macro_guess(name, text)
+                                 : NULL;
     if (guess)
-        set_guess(file, missing, guess);
-    if (missing)
-        return guess != NULL;
+        set_guess(file, name, guess);
+    return guess != NULL;
+}
+
+/* A type that was guessed to be `float` becomes `int`, if that ends the error. */
+static gboolean retype(KernelFile *file, const char *error) {
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (file->guessed, name, value) {
-        if (g_str_equal(json_string_value(value), "float")) {
-            set_guess(file, name, "int");
+        if (!g_str_equal(json_string_value(value), "float"))
+            continue;
+        set_guess(file, name, "int");
+        g_auto(Answer) answer = {0};
+        g_autofree char *place = clue_capture(error, ":\\d+:\\d+");
+        if (place && ask(file, &answer, NULL) && !(answer.build_error && strstr(answer.build_error, place)))
             return TRUE;
-        }
+        set_guess(file, name, "float");
     }
     return FALSE;
+}
+
+static gboolean mend(KernelFile *file, const Answer *answer) {
+    g_autofree char *error = first_error(answer->build_error);
+    return (!answer->is_unfit && (define_missing(file, error, answer->text) || retype(file, error))) ||
+           leave_out(file, answer, error);
 }
 
 static void keep_outline(KernelFile *file, const Answer *answer) {
@@ -71,32 +160,52 @@ static void keep_outline(KernelFile *file, const Answer *answer) {
     json_t *value = NULL;
     json_object_foreach (file->defines, name, value)
         g_string_append_printf(text, "#define %s %s\n", name, json_string_value(value));
-    file->text = g_string_free(g_string_append(text, answer->text), FALSE);
+    g_autoptr(GRegex) option = g_regex_new("-D\\s*(\\w+)=(\\S+)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *of_options = g_regex_replace(
+        option, file->project->options ? file->project->options : "", -1, 0, "\n#define \\1 \\2\n", 0, NULL);
+    g_string_append_printf(text, "%s\n%s", of_options, answer->text);
+    file->text = g_string_free(text, FALSE);
+    file->types = types_new(file->text);
     file->kernels = json_incref(answer->json);
 }
 
-KernelFile *kernel_file_open(const char *path, const char *const *defines, const Request *request,
-                             GError **error) {
-    g_autoptr(KernelFile) file = g_new(KernelFile, 1);
-    *file = (KernelFile){.defines = json_object(), .guessed = json_object()};
-    for (; defines && *defines; defines++) {
-        g_auto(GStrv) parts = g_strsplit(*defines, "=", 2);
+static Problem *compile(KernelFile *file) {
+    for (guint builds = 1;; builds++) {
+        g_auto(Answer) answer = {0};
+        g_autoptr(GError) failure = NULL;
+        if (!ask(file, &answer, &failure)) {
+            g_autofree char *detail = compose_strip_places(failure->message);
+            return problem_new(failure->code == ERROR_CRASH || failure->code == ERROR_TIMEOUT
+                                   ? "the compiler crashes or hangs on it"
+                                   : "it cannot be read",
+                               detail);
+        }
+        if (!answer.build_error) {
+            keep_outline(file, &answer);
+            return NULL;
+        }
+        if (builds == MAX_BUILDS || !mend(file, &answer))
+            return problem_of(&answer);
+    }
+}
+
+KernelFile *kernel_file_open(const Project *project, const char *path) {
+    KernelFile *file = g_new(KernelFile, 1);
+    *file = (KernelFile){project, path, .defines = json_object(), .guessed = json_object(),
+                         .omissions = g_ptr_array_new_with_free_func(omission_free)};
+    for (const char *const *define = project->defines; define && *define; define++) {
+        g_auto(GStrv) parts = g_strsplit(*define, "=", 2);
         json_object_set_new(file->defines, parts[0], json_from_text(parts[1]));
     }
-    Setup setup = {.sides[SIDE_HEAD].device = request->sides[SIDE_HEAD].device,
-                   .timeout_s = request->timeout_s};
-    g_autoptr(Worker) worker = worker_start(&setup, SIDE_HEAD, error);
-    for (guint builds = 1; worker; builds++) {
-        g_auto(Answer) answer = {0};
-        if (!ask(worker, path, file->defines, &answer, error))
-            return NULL;
-        const char *failure = answer.build_error;
-        if (!failure) {
-            keep_outline(file, &answer);
-            return g_steal_pointer(&file);
-        }
-        if (builds == MAX_BUILDS || !guess_again(file, failure, answer.text))
-            return fail_null(error, "%s\nIf it needs a macro, give it with --define NAME=VALUE", failure);
+    file->problem = compile(file);
+    g_autoptr(GArray) all = declarations_of(path);
+    for (guint i = 0; i < all->len; i++) {
+        const Declaration *it = &g_array_index(all, Declaration, i);
+        if (it->is_kernel && file->problem && !find_omission(file, it->name))
+            omit(file, it, file->problem);
+        Omission *omission = find_omission(file, it->name);
+        if (omission)
+            omission->is_kernel |= it->is_kernel;
     }
-    return NULL;
+    return file;
 }

@@ -18,7 +18,7 @@ const MessageField GREETING_FIELDS[] = {
     {0}};
 
 const MessageField QUESTION_FIELDS[] = {
-    Q(WHOLE, topic), Q(WHOLE, side), Q(TEXT, name), Q(WHOLE, count), Q(WHOLE, is_led), Q(TEXTS, defines),
+    Q(WHOLE, topic), Q(WHOLE, side), Q(TEXT, name), Q(WHOLE, count), Q(WHOLE, is_led),
     Q(WHOLE, check.tight_alignment), Q(WHOLE, check.probe_level), Q(WHOLE, check.is_paired),
     Q(WHOLE, check.will_time), Q(WHOLE, check.same_launches), Q(WHOLE, resets),
     Q(WHOLE, visit.sides[SIDE_BASE]), Q(WHOLE, visit.sides[SIDE_HEAD]), Q(REAL, visit.seconds),
@@ -27,7 +27,7 @@ const MessageField QUESTION_FIELDS[] = {
     {0}};
 
 const MessageField ANSWER_FIELDS[] = {
-    A(TEXT, error), A(WHOLE, error_code), A(JSON, json), A(TEXT, text), A(TEXT, build_error),
+    A(TEXT, error), A(WHOLE, error_code), A(JSON, json), A(TEXT, text), A(TEXT, build_error), A(WHOLE, is_unfit),
     A(CHECK, check), A(WHOLE, read_late), A(ROUND, round),
     A(WHOLE, caveats.is_unchanged), A(WHOLE, caveats.is_unproved), A(WHOLE, caveats.does_other_work),
     A(WHOLE, caveats.is_larger), A(WHOLE, was_compared),

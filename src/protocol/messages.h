@@ -39,7 +39,7 @@ typedef enum {
     ASK_TAKE,     /* name, side, count, is_led -> round, timer: one block, where the sides are split */
     ASK_RESULTS,  /* name, side -> check: whether a timed sample gives the results that were checked */
     ASK_LOAD,     /* side, load -> load */
-    ASK_OUTLINE,  /* name: a file; defines -> text, and json: its kernels, or else build_error */
+    ASK_OUTLINE,  /* name, side -> text, and json: its program's kernels, or else build_error and is_unfit */
     ASK_COUNT
 } Topic;
 
@@ -66,7 +66,6 @@ typedef struct {
     struct {
         const char *const *built, *const *launched; /* cases whose programs to build, and to launch once */
     } load;
-    const char *const *defines;
 } Question;
 
 /* The kinds of a kernel's parameters, which an outline gives by number. */
@@ -98,6 +97,7 @@ typedef struct {
         char **unbuilt;    /* the digests of the programs that did not build */
     } load;
     char *text, *build_error;
+    gboolean is_unfit; /* the build failed for something that the device lacks */
 } Answer;
 
 void answer_clear(Answer *answer);

@@ -87,7 +87,9 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
         "guard pages: only CPU devices have them; a stray read shows where it changes a result",
     [REASON_GUARD_NOT_TIGHT] =
         "guard pages: a read just past the end is unseen where buffers need their alignment",
-    [REASON_NO_EXPECTATION] = "values of {buffer}: it has no expect or verify",
+    [REASON_NO_EXPECTATION] =
+        "values of {buffer}: it has no expect or verify<{unchanged|, and no launch changes it|}>"
+        "<{not_finite|, and most of what is written is NaN or infinite|}>",
     [REASON_ORDER_UNCONFIRMED] = "work-item order: a difference could not be confirmed without optimisation",
     [REASON_ORDER_UNSTEADY] = "work-item order: the results are already unsteady",
     [REASON_ORDER_MAY_VARY] =

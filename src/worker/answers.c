@@ -2,7 +2,6 @@
 
 #include "protocol/beacon.h"
 #include "stats/policy.h"
-#include "suite/programs.h"
 #include "support/error.h"
 #include "worker/check/detect.h"
 #include "worker/check/simulate.h"
@@ -102,26 +101,18 @@ static gboolean check_results(Session *session, const Question *question, Answer
 
 /* The text is the source with its headers and without comments. */
 static gboolean outline(Session *session, const Question *question, Answer *answer, GError **error) {
-    if (!session_device(session, error))
+    Subject subject;
+    if (!session_subject(session, question->name, question->side, &subject, error))
         return FALSE;
-    g_autofree char *folder = g_path_get_dirname(question->name);
-    Programs *programs = programs_new(folder);
-    ProgramRequest wanted = {.anchor = question->name,
-                             .location = "init",
-                             .parts = (SourcePart[]){{.file = question->name}, {0}},
-                             .defines = question->defines,
-                             .options = ""};
-    const Program *program = programs_get(programs, &wanted, error);
-    if (program) {
-        beacon_begin(ACTIVITY_OTHER, "building %s", program->name);
-        g_autoptr(GError) failure = NULL;
-        const Build *build = build_program(session->device, program, &(Variant){0}, &failure);
-        answer->text = g_utf8_make_valid(program->text, -1);
-        answer->json = build ? outline_kernels(session->device, build) : NULL;
-        answer->build_error = failure ? g_strdup(failure->message) : NULL;
-    }
-    programs_free(programs);
-    return program != NULL;
+    const Program *program = subject.plan->programs->pdata[0];
+    beacon_begin(ACTIVITY_OTHER, "building %s", program->name);
+    g_autoptr(GError) failure = NULL;
+    const Build *build = build_program(session->device, program, &(Variant){0}, &failure);
+    answer->text = g_utf8_make_valid(program->text, -1);
+    answer->json = build ? outline_kernels(session->device, build) : NULL;
+    answer->build_error = failure ? g_strdup(failure->message) : NULL;
+    answer->is_unfit = g_error_matches(failure, CLGAUGE_ERROR, ERROR_UNFIT);
+    return TRUE;
 }
 
 gboolean answer_question(Session *session, const Question *question, Answer *answer, GError **error) {

@@ -78,3 +78,35 @@ kernel void pitched(global float *y, int step) {
 kernel void picture(read_only image2d_t image, global int *width) {
     *width = get_image_width(image);
 }
+
+kernel void label(write_only image2d_t labels, read_only image2d_t photo, sampler_t nearest) {
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    write_imageui(labels, at, convert_uint4(255 * read_imagef(photo, nearest, at + 1)));
+}
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#define BLOCK_VALUES 32
+typedef uchar byte;
+struct block {
+    half scale;
+    byte bits[BLOCK_VALUES / 2];
+    Point origin;
+};
+
+kernel void unpack(global float *y, global const struct block *blocks) {
+    global const struct block *own = &blocks[get_global_id(0)];
+    y[get_global_id(0)] = vload_half(0, &own->scale) * own->bits[15] + own->origin.z;
+}
+
+kernel void offsets(global const void *from, ulong skip, global float4 *to, ulong offsetd) {
+    global const float4 *x = (global const float4 *)((global const char *)from + skip);
+    to = (global float4 *)((global char *)to + offsetd);
+    to[get_global_id(0)] = 2 * x[get_global_id(0)];
+}
+
+kernel void columns(global float *y, int width, int blocksize, local float *line) {
+    int at = get_global_id(1) * width + get_global_id(0);
+    line[get_local_id(1)] = y[at];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    y[at] = line[blocksize - 1 - get_local_id(1)];
+}

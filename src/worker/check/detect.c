@@ -228,12 +228,28 @@ static void note_hidden_layouts(const Examination *exam) {
             check_not_run(exam->check, reason_new(REASON_LAYOUT_HIDDEN));
 }
 
+/* With nothing to hold a result to, it is still worth telling that the launches compute nothing of use. */
+static Reason *describe_open(const Examination *exam, const Buffer *buffer) {
+    Reason *reason = with_text(reason_new(REASON_NO_EXPECTATION), "buffer", buffer->name);
+    const void *result = exam->first->results[buffer->position];
+    const void *before =
+        buffer->fill ? fill_contents(subject_values(exam->subject, buffer)->fill, NULL) : NULL;
+    g_autofree guint8 *changed =
+        before ? values_find_wrong(buffer, result, before, NULL, TOLERANCE_EXACT) : NULL;
+    if (changed && !memchr(changed, 1, buffer->count))
+        return with_number(reason, "unchanged", 1);
+    return values_are_mostly_not_finite(buffer, result,
+                                        changed ? changed : exam->first->wanted[buffer->position])
+               ? with_number(reason, "not_finite", 1)
+               : reason;
+}
+
 static void note_open_values(const Examination *exam) {
     const Plan *plan = exam->subject->plan;
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
         if (is_result(buffer) && !buffer->expect && !buffer->verify)
-            check_not_run(exam->check, with_text(reason_new(REASON_NO_EXPECTATION), "buffer", buffer->name));
+            check_not_run(exam->check, describe_open(exam, buffer));
     }
 }
 

@@ -35,9 +35,22 @@ static char *log_of(Device *device, cl_program handle, const Program *program) {
 }
 
 /* Only the first error counts: later ones may follow from it, as when a variable is called `half`. */
-static const char *missing_extension(const Device *device, const char *log) {
+static char *first_error(const char *log) {
     const char *start = strstr(log, "error:");
-    g_autofree char *first = start ? g_strndup(start, strcspn(start, "\n")) : g_strdup("");
+    while (start && start > log && start[-1] != '\n')
+        start--;
+    return start ? g_strndup(start, strcspn(start, "\n")) : g_strdup("");
+}
+
+/* Returns the file and line of an error, or NULL. PoCL puts them after the word `error`, and others before.
+ */
+static char *place_of(const char *error) {
+    g_autoptr(GRegex) pattern = g_regex_new("^(?:error: )?(.+?:\\d+):\\d+[: ](?!\\d)", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(pattern, error, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+static const char *missing_extension(const Device *device, const char *first) {
     static const struct {
         const char *extension, *alternative, *complaint;
     } NEEDS[] = {
@@ -59,9 +72,12 @@ static const char *missing_extension(const Device *device, const char *log) {
 static gboolean explain_failure(Device *device, cl_program handle, const Program *program, cl_int status,
                                 GError **error) {
     g_autofree char *log = log_of(device, handle, program);
-    const char *extension = missing_extension(device, log);
+    g_autofree char *first = first_error(log);
+    g_autofree char *place = place_of(first);
+    const char *extension = missing_extension(device, first);
     if (extension)
-        return fail_as(error, ERROR_UNFIT, "the device lacks %s", extension);
+        return fail_as(error, ERROR_UNFIT, "the device lacks %s, which %s needs", extension,
+                       place ? place : program->name);
     return fail_as(error, ERROR_BUILD, "%s does not compile%s%s (%s)%s%s", program->name,
                    *program->defines ? " with " : "", program->defines, status_name(status),
                    *log ? ":\n" : "", log);

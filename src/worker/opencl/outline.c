@@ -10,10 +10,13 @@ static json_t *own_name(const char *name) {
 }
 
 static json_t *layout(ElementType type, size_t lanes) {
-    return json_pack("{s:i, s:I}", "type", type, "lanes", (json_int_t)MAX(lanes, 1));
+    size_t size = (lanes == 3 ? 4 : lanes) * ELEMENTS[type].size;
+    return json_pack("{s:i, s:I, s:I}", "type", type, "lanes", (json_int_t)lanes, "size", (json_int_t)size);
 }
 
 static json_t *layout_of(Device *device, const Build *build, const char *type_name) {
+    if (g_str_equal(type_name, "void"))
+        return layout(ELEMENT_FLOAT32, 1);
     Parameter whole = signature_of_type(device, build, type_name);
     if (whole.kind == PARAMETER_SCALAR)
         return layout(whole.type, 1);
@@ -22,14 +25,12 @@ static json_t *layout_of(Device *device, const Build *build, const char *type_na
     g_autofree char *lane_name =
         whole.size ? g_strdup_printf("__typeof__(((%s *)0)->s0)", type_name) : g_strndup(type_name, stem);
     Parameter lane = signature_of_type(device, build, lane_name);
-    if (lane.kind == PARAMETER_SCALAR) {
-        size_t lanes =
-            whole.size ? whole.size / ELEMENTS[lane.type].size : strtoul(type_name + stem, NULL, 10);
-        return layout(lane.type, lanes == 3 ? 4 : lanes);
-    }
-    json_t *bytes = layout(ELEMENT_UINT8, whole.size);
-    json_object_set_new(bytes, "is_struct", json_true());
-    return bytes;
+    if (lane.kind == PARAMETER_SCALAR)
+        return layout(
+            lane.type,
+            MAX(whole.size ? whole.size / ELEMENTS[lane.type].size : strtoul(type_name + stem, NULL, 10), 1));
+    return json_pack("{s:i, s:I, s:b}", "type", ELEMENT_UINT8, "size", (json_int_t)MAX(whole.size, 1),
+                     "is_struct", TRUE);
 }
 
 static json_t *outline_parameter(Device *device, const Build *build, cl_kernel kernel, cl_uint index,
@@ -38,14 +39,22 @@ static json_t *outline_parameter(Device *device, const Build *build, cl_kernel k
     cl_kernel_arg_address_qualifier space = 0;
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL);
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
+    cl_kernel_arg_access_qualifier access = 0;
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+    /* A pointer to arrays, as in `float (*rows)[3]`, points to their items. */
     g_autofree char *type_name =
-        g_strstrip(g_strndup(parameter->type_name, strcspn(parameter->type_name, "*")));
+        g_strstrip(g_strndup(parameter->type_name, strcspn(parameter->type_name, "*[(")));
     json_t *outline = json_pack("{s:o, s:o, s:i, s:b, s:b}", "name", own_name(parameter->name), "type_name",
                                 json_from_text(type_name), "kind", parameter->kind, "is_const",
                                 (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0, "is_constant",
                                 space == CL_KERNEL_ARG_ADDRESS_CONSTANT);
     if (parameter->kind <= PARAMETER_AGGREGATE)
         json_object_update_new(outline, layout_of(device, build, type_name));
+    if (parameter->kind == PARAMETER_IMAGE)
+        json_object_update_new(outline, json_pack("{s:i, s:b, s:b}", "image", parameter->image, "is_read",
+                                                  access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY, "is_written",
+                                                  access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ||
+                                                      access == CL_KERNEL_ARG_ACCESS_READ_WRITE));
     return outline;
 }
 
