@@ -70,11 +70,12 @@ static void test_host_counts_in_wall_only(void) {
     if (!box)
         return;
     sandbox_expect(box, 0, "cd base && clgauge run --filter tiny --format json");
-    const json_t *row = sandbox_row(box, "tiny");
-    double device_ns = json_get_number(row, "median_ns");
-    g_assert_cmpint(json_get_integer(row, "dropped"), ==, 0);
-    sandbox_expect(box, 0, "cd base && clgauge report --metric wall --format json");
-    g_assert_cmpfloat(json_get_number(sandbox_row(box, "tiny"), "median_ns"), >, 4 * device_ns);
+    g_assert_cmpint(json_get_integer(sandbox_row(box, "tiny"), "dropped"), ==, 0);
+    /* A busy machine can delay any sample, so the quickest of each metric are compared. */
+    sandbox_expect(box, 0,
+                   "sqlite3 base/results/clgauge.db \"SELECT min(ns) FILTER (WHERE metric = 'wall') > "
+                   "4 * min(ns) FILTER (WHERE metric = 'device') FROM samples\"");
+    g_assert_cmpstr(box->out, ==, "1\n");
 }
 
 /* By its own times the head would get no lead-in, and read a hundred times slower. */

@@ -85,10 +85,11 @@ static gboolean refuse_slip(const Request *request, const Unit *unit, Side side,
 }
 
 static gboolean check_program(Job *job, Unit *unit, GError **error) {
-    const CommandLine *base = unit->versions[SIDE_BASE].line;
-    const CommandLine *head = unit->versions[SIDE_HEAD].line;
+    const Version *base = &unit->versions[SIDE_BASE];
+    const Version *head = &unit->versions[SIDE_HEAD];
     unit->caveats.does_other_work =
-        base && head && !g_strv_equal((const char *const *)base->argv, (const char *const *)head->argv);
+        base->exists && head->exists &&
+        !g_strv_equal((const char *const *)base->line->argv, (const char *const *)head->line->argv);
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (unit->versions[side].exists && !check_side(job, unit, side, error))
             return FALSE;
