@@ -53,6 +53,7 @@ static void test_ordinary_kernels(void) {
         "output(\"labels\", Image2D(UInt32, 4), { n, n })",
         "sampler { address = \"clamp_to_edge\" }",
         "{ \"scale\", Float16 },\n  { \"bits\", UInt8, 32 // 2 },\n  { \"origin\", Point },",
+        "{ \"grid\", Float32, 2 * (1 + 2) }",
         "0, -- guess for skip:",
         "0 -- guess for offsetd:",
         "workgroup = { 1, 8 }",

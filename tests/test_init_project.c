@@ -7,7 +7,7 @@
 
 static void test_folders(void) {
     g_autoptr(Sandbox) box = sandbox_new();
-    sandbox_write(box, "src/a/k.cl", FILL("fill", "1"));
+    sandbox_write(box, "src/a/k.cl", "#include \"../../extra.txt\"\n" FILL("fill", "1"));
     sandbox_write(box, "src/b c/k.cl", FILL("fill", "2"));
     sandbox_write(box, "src/helpers.cl", "int one(void) { return 1; }\n");
     sandbox_write(box, "src/.old/k.cl", FILL("hidden", "1"));
@@ -57,11 +57,12 @@ static void test_bad_kernels_among_good(void) {
     sandbox_expect(box, 0, "cp \"$SOURCE_DIR/tests/suites/mixed.cl\" k.cl");
     sandbox_write(box, "broken.cl", "#error not for this device\n" FILL("lost", "1"));
     sandbox_expect(box, 1, "clgauge init .; status=$?; cat bench/*; exit $status");
-    assert_contains(box->err, "1 of 8 kernels got a case that passes");
+    assert_contains(box->err, "2 of 9 kernels got a case that passes");
     assert_contains(box->err, "4 kernels: it does not compile (lost, ");
     assert_contains(box->err, "1 kernel: an output is mostly NaN or infinite (not_a_number)");
     assert_contains(box->err, "1 kernel: an output stays unwritten (idle)");
     assert_contains(box->err, "1 kernel: the fault crash (wild)");
+    assert_contains(box->out, "MAKE(float) is left out");
     assert_contains(box->out, "calls_helper is left out: k.cl does not compile");
     assert_lacks(box->out, "defines");
     sandbox_expect(box, 0, "clgauge check --filter good --filter idle --filter not_a --format json");
@@ -77,7 +78,10 @@ static void test_device_lacks_half(void) {
         g_test_skip("a device here has half arithmetic");
         return;
     }
-    sandbox_write(box, "k.cl", FILL("good", "1") "kernel void halves(global float4 *y) {\n  half4 h = 1; *y = convert_float4(h); }\n");
+    sandbox_write(
+        box, "k.cl",
+        FILL("good",
+             "1") "kernel void halves(global float4 *y) {\n  half4 h = 1; *y = convert_float4(h); }\n");
     sandbox_expect(box, 1, "clgauge init k.cl; status=$?; cat bench/*; exit $status");
     assert_contains(box->err, "1 kernel: the device lacks cl_khr_fp16 (halves)");
     assert_contains(box->out, "halves is left out: the device lacks cl_khr_fp16, which k.cl:3 needs");

@@ -92,6 +92,8 @@ static ExitStatus write_project(const Project *project, const GPtrArray *inputs,
     g_autoptr(GHashTable) names = taken_names(request->sides[SIDE_HEAD].tree);
     g_autoptr(InitSummary) summary = init_summary_new();
     for (guint i = 0; i < inputs->len; i++)
+        project_note_kernels(project, ((const Input *)inputs->pdata[i])->path);
+    for (guint i = 0; i < inputs->len; i++)
         if (!write_guessed(project, inputs->pdata[i], names, summary, error))
             return EXIT_TROUBLE;
     init_summary_print(summary);
@@ -117,8 +119,9 @@ static ExitStatus write_suites(const Options *options, const Tree *tree, GError 
                        .sides[SIDE_HEAD] = {.tree = tree, .device = options->device},
                        .timeout_s = options->timeout_s,
                        .progress = bar_progress()};
+    g_autoptr(GHashTable) kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return write_project(&(Project){&request, (const char *const *)preludes,
-                                    (const char *const *)options->defines, options->build_options},
+                                    (const char *const *)options->defines, options->build_options, kernels},
                          inputs, error);
 }
 

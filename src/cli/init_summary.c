@@ -41,10 +41,6 @@ static void tell_problem(const char *name, const Problem *problem) {
         return;
     if (clue_found(problem->detail, "file not found"))
         (void)fputs("If the header lies elsewhere, name its folder with --options \"-I FOLDER\"\n", stderr);
-    else if (clue_found(problem->detail, "identifier 'R'"))
-        (void)fputs(
-            "If the kernels are in a C++ string, give them a file of their own, which may start with R\"(\n",
-            stderr);
     else if (clue_found(problem->detail, "unknown type name|undeclared|implicit declaration|is undefined"))
         (void)fputs(
             "If your program supplies what is missing, give it with --define NAME=VALUE or --prelude FILE\n",

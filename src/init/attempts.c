@@ -48,11 +48,17 @@ static Problem *problem_of_results(const Guess *guess, const Check *check) {
     return idle && !has_effect ? problem_of_result(check, UNWRITTEN, idle) : NULL;
 }
 
+static char *case_name(const Guess *guess, guint size) {
+    return g_strdup_printf("%s/%zu", guess->name, guess->sizes[size]);
+}
+
 static void judge(Guess *guess, const Run *run, gboolean is_last) {
     for (guint i = 0; i < GUESS_SIZES && !guess->problem; i++) {
-        g_autofree char *name = g_strdup_printf("%s/%zu", guess->name, guess->sizes[i]);
+        g_autofree char *name = case_name(guess, i);
         const Check *check = run_find_check(run, name, SIDE_HEAD);
-        if (check->status != STATUS_PASSED && !is_last && guess_revise(guess, check, guess->sizes[i]))
+        guess->is_doubted = check != NULL;
+        if (!check ||
+            (check->status != STATUS_PASSED && !is_last && guess_revise(guess, check, guess->sizes[i])))
             return;
         guess->problem =
             check->status == STATUS_PASSED ? problem_of_results(guess, check) : problem_of_check(check);
@@ -69,6 +75,13 @@ static Run *check_guesses(const KernelFile *file, const GPtrArray *guesses, GErr
         return NULL;
     Request request = *file->project->request;
     request.suites = (const char *const[]){path, NULL};
+    g_autoptr(GHashTable) names = request.units =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < guesses->len; i++) {
+        const Guess *guess = guesses->pdata[i];
+        for (guint size = 0; size < (guess->is_doubted ? 1 : GUESS_SIZES); size++)
+            g_hash_table_add(names, case_name(guess, size));
+    }
     return measure_request(&request, error);
 }
 
@@ -101,7 +114,7 @@ static void settle(const KernelFile *file, const GPtrArray *guesses) {
                 g_ptr_array_add(open, guesses->pdata[i]);
         if (!open->len)
             return;
-        attempt(file, open, attempts == MAX_ATTEMPTS);
+        attempt(file, open, attempts >= MAX_ATTEMPTS);
     }
 }
 

@@ -178,7 +178,8 @@ char *compose_outline(const char *folder, const KernelFile *file) {
 }
 
 char *compose_strip_places(const char *message) {
-    g_autoptr(GRegex) place =
-        g_regex_new(" \\([^()]*" TRIAL_SUITE ":\\d+\\)|^[^:]*" TRIAL_SUITE ":\\d+: ", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) place = g_regex_new(" \\([^()]*" TRIAL_SUITE ":\\d+\\)|^[^:]*" TRIAL_SUITE
+                                          ":\\d+: | \\(in case " OUTLINE_CASE "\\)",
+                                          G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(place, message, -1, 0, "", 0, NULL);
 }

@@ -107,6 +107,7 @@ Guess *guess_new(const KernelFile *file, const json_t *kernel, const char *name,
                      .name = g_strdup(name),
                      .body = clue_body(file->text, json_get_text(kernel, "name")),
                      .alternative = alternative,
+                     .is_doubted = alternative > 0,
                      .slots = g_array_new(FALSE, FALSE, sizeof(Slot))};
     const json_t *parameters = json_object_get(kernel, "parameters");
     for (size_t i = 0; i < json_array_size(parameters) && !guess->is_left_out; i++)

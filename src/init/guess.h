@@ -66,6 +66,7 @@ typedef struct {
     gboolean requires_workgroup, minds_workgroup, is_regrouped;
     guint fallbacks;      /* how many other work-group sizes revise.c has tried */
     gboolean is_left_out; /* no case can be written for it */
+    gboolean is_doubted;  /* it has failed, so the larger size waits until the smaller passes */
     gboolean is_hopeless; /* other scalars would not help */
     gboolean settled;
     Problem *problem; /* once settled: why it does not pass, or NULL */

@@ -18,7 +18,7 @@ static char *guess_type(const char *name) {
 char *macro_guess(const char *name, const char *text) {
     /* The language's own names are missing only where the device or the version lacks them. Nor is a function
      * or the start of a C++ string something that a number can stand for. */
-    if (clue_found(name, "^((half|double)\\d*|atomic_\\w+|memory_(order|scope)\\w*|image\\d\\w+_t|CLK_\\w+|pipe)$") ||
+    if (clue_found(name, "^((half|double|float|u?(char|short|int|long))\\d*|atomic_\\w+|memory_(order|scope)\\w*|image\\d\\w+_t|CLK_\\w+|pipe)$") ||
         clue_found(text, "\\b%s\"", name))
         return NULL;
     if (clue_found(text, "\\b%s[ \\t]+[A-Za-z_]\\w*\\s*[=;,\\[()]|(global|local|const|constant)\\s+%s\\b",

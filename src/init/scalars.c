@@ -1,5 +1,7 @@
 #include "init/scalars.h"
 
+#include <string.h>
+
 #include "init/clues.h"
 #include "init/lua_text.h"
 
@@ -32,17 +34,22 @@ static gboolean is_used_as_size(const char *name, const char *body) {
                       name, name, name);
 }
 
-/* Strides come as a numbered row of factors, and are then those of a cube. */
+/* Strides come as a numbered row of factors. Those called `nb` count bytes. */
 static gboolean is_stride(const char *name, const char *body) {
-    return clue_found(name, "(?i)(offset|stride)_?[0-9xyz]$") &&
+    return clue_found(name, "(?i)((offset|stride)_?[0-9xyz]|^nb\\d+)$") &&
            clue_found(body, "\\w\\s*\\*\\s*%s\\b|\\b%s\\s*\\*", name, name);
 }
 
-static const char *next_stride(const Guess *guess) {
+/* They are those of a cube with the side n. A row may start at 0 or at 1, unless it counts bytes. */
+static void add_stride(GString *lua, const Guess *guess, const char *name) {
     guint earlier = 0;
     for (guint i = 0; i < guess->slots->len; i++)
         earlier += is_stride(guess_slot(guess, i)->name, guess->body) != FALSE;
-    return (const char *[]){"1", "n", "n * n"}[earlier % 3];
+    gboolean is_bytes = g_str_has_prefix(name, "nb");
+    guint power = is_bytes ? MIN((guint)(name[strlen(name) - 1] - '0'), 3) : earlier % 3;
+    g_string_append(lua, is_bytes ? "4" : power ? "n" : "1");
+    for (guint factor = !is_bytes; factor < power; factor++)
+        g_string_append(lua, " * n");
 }
 
 /* Equal floats often make a range empty, so in the alternatives they rise from one parameter to the next. */
@@ -55,7 +62,7 @@ static void add_number(GString *lua, const Guess *guess, const char *name, Eleme
     else if (clue_found(guess->body, "char\\s*\\*\\s*\\)\\s*\\w+\\s*\\+\\s*%s\\s*[);]", name))
         g_string_append(lua, "0");
     else if (ELEMENTS[type].size >= 4 && is_stride(name, guess->body))
-        g_string_append(lua, next_stride(guess));
+        add_stride(lua, guess, name);
     else if (by_name)
         g_string_append(lua, by_name);
     else if (ELEMENTS[type].size > 1 && guess->alternative != 1 && is_used_as_size(name, guess->body))

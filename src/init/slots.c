@@ -32,10 +32,14 @@ static Content content_of(const Slot *slot, const char *body) {
                : CONTENT_RANDOM;
 }
 
-static void guess_buffer(Slot *slot, const Guess *guess, const json_t *parameter) {
+static void guess_buffer(Slot *slot, const Guess *guess, Types *types, const json_t *parameter) {
     const char *body = guess->body;
     gboolean is_constant = json_get_flag(parameter, "is_constant");
     slot->role = is_constant || json_get_flag(parameter, "is_const") ? ROLE_INPUT : role_of(slot->name, body);
+    /* Bytes that are only counted off, and then read as something else, are most often floats. */
+    if (slot->type->element == ELEMENT_INT8 && clue_found(body, "\\bfloat\\d*\\s*\\*\\s*\\)") &&
+        !clue_found(body, "\\b%s\\s*\\[", slot->name))
+        slot->type = types_vector(types, ELEMENT_FLOAT32, 1);
     slot->content = slot->is_opaque ? CONTENT_ZERO : content_of(slot, body);
     if (guess->alternative && slot->content == CONTENT_RANDOM && !slot->type->fields &&
         !ELEMENTS[slot->type->element].is_float)
@@ -123,7 +127,7 @@ void slots_add(Guess *guess, Types *types, const json_t *parameter) {
     } else {
         find_type(&slot, types, parameter);
         if (slot.kind == SLOT_BUFFER)
-            guess_buffer(&slot, guess, parameter);
+            guess_buffer(&slot, guess, types, parameter);
         else if (slot.kind == SLOT_VALUE)
             guess_value(&slot, guess);
     }

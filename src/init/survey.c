@@ -61,9 +61,25 @@ static char *first_error(const char *message) {
     return line ? line : g_strndup(message, strcspn(message, "\n"));
 }
 
+/* Only the first error is told, since it decides what to do and the others may follow from it. */
 static Problem *problem_of(const Answer *answer) {
-    g_autofree char *lack = g_strndup(answer->build_error, strcspn(answer->build_error, ","));
-    return problem_new(answer->is_unfit ? lack : CAUSE_UNCOMPILED, answer->build_error);
+    const char *message = answer->build_error;
+    g_autofree char *lack = g_strndup(message, strcspn(message, ","));
+    if (answer->is_unfit)
+        return problem_new(lack, message);
+    if (strstr(message, "identifier 'R'") && clue_found(answer->text, "\\bR\"\\w*\\("))
+        return problem_new(
+            "it is C++ with a raw string",
+            "the code is in a C++ string. Give it a file of its own, which may start with R\"(");
+    g_autofree char *error = first_error(message);
+    /* Without the extension, a function such as fabs() has no form for `half`, and any other fits as badly.
+     */
+    if (strstr(error, "is ambiguous") && strstr(message, "extension 'cl_khr_fp16'")) {
+        g_autofree char *detail = g_strconcat("the device lacks cl_khr_fp16:\n", error, NULL);
+        return problem_new("the device lacks cl_khr_fp16", detail);
+    }
+    g_autofree char *detail = g_strdup_printf("%.*s\n%s", (int)strcspn(message, "\n"), message, error);
+    return problem_new(CAUSE_UNCOMPILED, g_str_has_prefix(message, error) ? message : detail);
 }
 
 static Omission *find_omission(const KernelFile *file, const char *name) {
@@ -189,6 +205,34 @@ static Problem *compile(KernelFile *file) {
     }
 }
 
+void project_note_kernels(const Project *project, const char *path) {
+    g_autoptr(GArray) all = declarations_of(path);
+    for (guint i = 0; i < all->len; i++)
+        if (g_array_index(all, Declaration, i).is_kernel)
+            g_hash_table_add(project->kernels, g_strdup(g_array_index(all, Declaration, i).name));
+}
+
+static gboolean defines_kernel(const GArray *declarations, const char *name) {
+    for (guint i = 0; i < declarations->len; i++) {
+        const Declaration *it = &g_array_index(declarations, Declaration, i);
+        if (it->is_kernel && (!name || g_str_equal(it->name, name)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A kernel that a file only includes gets no second case. But a file with no kernel of its own is there to
+ * give the included ones their macros, and one that a macro makes may be the file's own. */
+static void drop_borrowed(KernelFile *file, const GArray *own) {
+    g_autoptr(GArray) whole = declarations_find(file->text);
+    for (size_t i = defines_kernel(own, NULL) ? json_array_size(file->kernels) : 0; i-- > 0;) {
+        const char *name = json_get_text(json_array_get(file->kernels, i), "name");
+        if (!defines_kernel(own, name) && defines_kernel(whole, name) &&
+            !g_hash_table_add(file->project->kernels, g_strdup(name)))
+            json_array_remove(file->kernels, i);
+    }
+}
+
 KernelFile *kernel_file_open(const Project *project, const char *path) {
     KernelFile *file = g_new(KernelFile, 1);
     *file = (KernelFile){project, path, .defines = json_object(), .guessed = json_object(),
@@ -207,5 +251,7 @@ KernelFile *kernel_file_open(const Project *project, const char *path) {
         if (omission)
             omission->is_kernel |= it->is_kernel;
     }
+    if (file->kernels)
+        drop_borrowed(file, all);
     return file;
 }

@@ -12,7 +12,11 @@ typedef struct {
     const char *const *preludes; /* absolute paths */
     const char *const *defines;  /* NAME=VALUE texts, or NULL */
     const char *options;         /* for the compiler, with -I folders from the current one; or NULL */
+    GHashTable *kernels;         /* the set of the names of those that have a file to get their case from */
 } Project;
+
+/* Adds the kernels that a file defines to that set. All files need this before the first is opened. */
+void project_note_kernels(const Project *project, const char *path);
 
 /* A function, type or constant that is left out. */
 typedef struct {

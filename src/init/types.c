@@ -78,13 +78,12 @@ static char *length_in_lua(const char *text, const char *expression) {
 static gboolean add_field(const Types *types, GArray *fields, const Type *type, const char *declarator) {
     TypeField field = {clue_capture(declarator, "^\\s*(\\w+)\\s*(?:\\[[^][]+\\]\\s*)*$"), type, NULL};
     const char *bracket = strchr(declarator, '[');
-    if (bracket) {
-        g_autoptr(GString) product = g_string_new(bracket);
-        gboolean is_nested = strchr(bracket + 1, '[') != NULL;
-        g_string_replace(product, "]", is_nested ? ") * " : "", 0);
-        g_string_replace(product, "[", is_nested ? "(" : "", 0);
-        field.length = length_in_lua(types->text, g_string_append(product, is_nested ? "1" : "")->str);
-    }
+    g_auto(GStrv) lengths = g_strsplit_set(bracket ? bracket + 1 : "", "[]", -1);
+    g_autoptr(GString) product = g_string_new(NULL);
+    /* Every second piece lies between two pairs of brackets. */
+    for (guint i = 0; i + 1 < g_strv_length(lengths); i += 2)
+        g_string_append_printf(product, lengths[2] && !clue_found(lengths[i], "^\\d+$") ? "%s(%s)" : "%s%s", i ? " * " : "", lengths[i]);
+    field.length = bracket ? length_in_lua(types->text, product->str) : NULL;
     g_array_append_val(fields, field);
     return field.name && (!bracket || field.length);
 }

@@ -91,6 +91,7 @@ struct block {
     half scale;
     byte bits[BLOCK_VALUES / 2];
     Point origin;
+    float grid[2][1 + 2];
 };
 
 kernel void unpack(global float *y, global const struct block *blocks) {
