@@ -101,7 +101,7 @@ static void test_defines(void) {
     sandbox_expect(box, 0,
                    "cp \"$SOURCE_DIR/kernels/saxpy.cl\" . && clgauge init saxpy.cl && cat bench/saxpy.lua");
     assert_contains(box->out, "T = \"float\", -- guess");
-    sandbox_write(box, "op.cl", "kernel void op(global T *y) { y[get_global_id(0)] = OP(1) << SHIFT; }\n");
+    sandbox_write(box, "op.cl", "#ifndef SHIFT\n#error \"Define it (first)\"\n#endif\n" "kernel void op(global T *y) { y[get_global_id(0)] = OP(1) << SHIFT; }\n");
     sandbox_expect(box, 0,
                    "clgauge init op.cl --define 'OP(a)=(a + y[get_global_id(0)])' && cat bench/op.lua");
     assert_contains(box->out, "T = \"int\", -- guess");
@@ -123,6 +123,7 @@ static void test_nothing_to_launch(void) {
     static const char *const FILES[][2] = {
         {"int helper(void) { return 1; }\n", "has no kernel"},
         {"kernel void k(global int *y) { *y = ; }\n", "does not compile"},
+        {"kernel void k(global int *y) { Пуда y; }\n", "does not compile"},
         {"const char *text = R\"(kernel void k() {})\";\n", "C++ string"},
     };
     g_autoptr(Sandbox) box = sandbox_new();

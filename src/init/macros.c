@@ -2,8 +2,14 @@
 
 #include "init/clues.h"
 
-char *macro_missing(const char *error) {
-    return clue_capture(error, "(?:unknown type name '|undeclared identifier '|error: identifier \")(\\w+)");
+char *macro_missing(const char *error, const char *text) {
+    char *name = clue_capture(
+        error, "(?:unknown type name '|undeclared identifier '|error: identifier \")([A-Za-z0-9_]+)['\"]");
+    /* A file may also ask for a macro with an #error of its own. */
+    g_autofree char *words = clue_capture(error, "\\d: (?:error: )?(.+)");
+    g_autofree char *escaped = words ? g_regex_escape_string(words, -1) : NULL;
+    return name || !escaped ? name
+                            : clue_capture(text, "#\\s*ifndef\\s+([A-Za-z0-9_]+)\\s*#\\s*error\\s+%s", escaped);
 }
 
 static char *guess_type(const char *name) {

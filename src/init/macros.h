@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* Returns the name that a compiler's error says is missing, or NULL. */
-char *macro_missing(const char *error);
+/* Returns the name that a compiler's error in the text says is missing, or NULL. */
+char *macro_missing(const char *error, const char *text);
 /* Returns a value for that name, from how the text uses it; or NULL where it seems to be no macro. */
 char *macro_guess(const char *name, const char *text);

@@ -138,7 +138,7 @@ static void set_guess(KernelFile *file, const char *name, const char *value) {
 }
 
 static gboolean define_missing(KernelFile *file, const char *error, const char *text) {
-    g_autofree char *name = macro_missing(error);
+    g_autofree char *name = macro_missing(error, text);
     g_autofree char *guess = name && !json_object_get(file->defines, name) && !find_omission(file, name)
                                  ? macro_guess(name, text)
                                  : NULL;
