@@ -3,6 +3,12 @@
 Sandbox *sandbox_on(const char *runtime) {
     if (g_str_equal(runtime, "system"))
         return sandbox_new();
+#ifdef __SANITIZE_ADDRESS__
+    if (g_str_equal(runtime, "intel")) {
+        g_test_skip("Intel's runtime offers no device to a program with AddressSanitizer");
+        return NULL;
+    }
+#endif
     const char *folder = g_getenv("RUNTIMES_DIR");
     g_autofree char *vendors =
         g_build_filename(folder ? folder : SOURCE_DIR "/build-runtimes", runtime, "etc/OpenCL/vendors", NULL);
