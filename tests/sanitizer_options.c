@@ -39,6 +39,8 @@ const char *__lsan_default_options(void) {
 const char *__lsan_default_suppressions(void) {
     return "leak:__argz_add_sep\n" /* glibc, where LOCPATH is set */
            "leak:libpocl\n"
+           "leak:libintelocl\n"
+           "leak:libcommon_clang\n"
            "leak:libLLVM\n"
            "leak:libclang-cpp\n"
            "leak:libhwloc\n"

@@ -3,12 +3,6 @@
 Sandbox *sandbox_on(const char *runtime) {
     if (g_str_equal(runtime, "system"))
         return sandbox_new();
-#ifdef __SANITIZE_ADDRESS__
-    if (g_str_equal(runtime, "intel")) {
-        g_test_skip("Intel's runtime offers no device to a program with AddressSanitizer");
-        return NULL;
-    }
-#endif
     const char *folder = g_getenv("RUNTIMES_DIR");
     g_autofree char *vendors =
         g_build_filename(folder ? folder : SOURCE_DIR "/build-runtimes", runtime, "etc/OpenCL/vendors", NULL);
@@ -18,6 +12,11 @@ Sandbox *sandbox_on(const char *runtime) {
     }
     Sandbox *box = sandbox_new();
     sandbox_setenv(box, "OCL_ICD_VENDORS", vendors);
+#ifdef __SANITIZE_ADDRESS__
+    /* UBSan would load the system's C++ library first, and Intel's runtime needs its own newer one. */
+    g_autofree char *library = g_canonicalize_filename("../../../lib/libstdc++.so.6", vendors);
+    sandbox_setenv(box, "LD_PRELOAD", library);
+#endif
     return box;
 }
 

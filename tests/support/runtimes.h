@@ -4,7 +4,7 @@
 #include "support/sandbox.h"
 
 /* Returns a sandbox whose only runtime is "intel", "pocl5" or "pocl7", or for "system" the usual ones. Where
- * that cannot be had, it skips the test and returns NULL. */
+ * that is not installed, it skips the test and returns NULL. */
 Sandbox *sandbox_on(const char *runtime);
 
 /* Adds a test as PATH/RUNTIME for each of the names, which spaces separate. The test gets the name. */

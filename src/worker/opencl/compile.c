@@ -121,15 +121,12 @@ static cl_program from_source(Device *device, const Program *program, const Vari
 
 static cl_program link_objects(Device *device, const Program *program, const GPtrArray *objects,
                                GError **error) {
-    cl_int status = CL_INVALID_LINKER_OPTIONS;
-    g_autoptr(Handle) handle = NULL;
-    /* PoCL describes no parameter unless the linker has this option, and Intel's linker refuses it. */
-    static const char *const OPTIONS[] = {"-cl-kernel-arg-info", ""};
-    for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS) && status == CL_INVALID_LINKER_OPTIONS; i++) {
-        g_clear_pointer(&handle, clReleaseProgram);
-        handle = clLinkProgram(device->context, 1, &device->id, OPTIONS[i], objects->len,
-                               (const cl_program *)objects->pdata, NULL, NULL, &status);
-    }
+    /* PoCL describes no parameter unless the linker has this option, which the standard does not give it. */
+    const char *runtime = json_get_text(device->description, "runtime");
+    const char *options = runtime && strcasestr(runtime, "pocl") ? "-cl-kernel-arg-info" : "";
+    cl_int status = CL_SUCCESS;
+    g_autoptr(Handle) handle = clLinkProgram(device->context, 1, &device->id, options, objects->len,
+                                             (const cl_program *)objects->pdata, NULL, NULL, &status);
     if (status == CL_SUCCESS)
         return g_steal_pointer(&handle);
     g_autoptr(GString) others = g_string_new(NULL);
