@@ -3,7 +3,7 @@
 
 #include "support/outcomes.h"
 
-enum { NATIVE_TWINS = 32, DEEP_TWINS = 6, AWKWARD_CASES = 40, SHAPES = 40 };
+enum { NATIVE_TWINS = 32, AWKWARD_CASES = 40, SHAPES = 40 };
 
 static void test_native_faults(void) {
     static const Outcome FAULTS[] = {
@@ -38,8 +38,8 @@ static void test_native_faults(void) {
         {"least/faulty", "failed", "uninitialized y 0 64", NULL},
         {"stale_scratch/faulty", "failed", "uninitialized work", "first y[63]"},
         {"uncleared_total/faulty", "failed", "uninitialized total 0 1", "inout()"},
-        {"mirror/faulty", "failed", "race y", "a missing barrier"},
-        {"neighbour/faulty", "failed", "race y", "a missing barrier"},
+        {"mirror/faulty", "failed", "race y", "the case's first fault"},
+        {"neighbour/faulty", "failed", "race y", "the case's first fault"},
         {"neighbour_large/faulty", "failed", "race y", NULL},
         {"chain/faulty", "failed", "race y", NULL},
         {"wild/faulty", "failed", "crash", "while running the launch of wild"},
@@ -48,39 +48,6 @@ static void test_native_faults(void) {
     check_suite(box, 1, "faults", "");
     assert_outcomes(box, FAULTS);
     assert_all_clean(box, "/repaired", NATIVE_TWINS);
-}
-
-static void test_deep_faults(void) {
-    static const Outcome FAULTS[] = {
-        {"early_return/faulty", "passed", "barrier-divergence", "36 out of 64"},
-        {"loop_flag/faulty", "passed", "race", "a missing barrier"},
-        {"private_sum/faulty", "passed", "uninitialized y 0", "faults.cl"},
-        {"lost_update/faulty", "passed", "race total 0", "needs an atomic"},
-        {"local_overrun/faulty", "passed", "out-of-bounds -", "local memory"},
-        {"private_overrun/faulty", "passed", "out-of-bounds -", "private memory"},
-    };
-    g_autoptr(Sandbox) box = sandbox_new();
-    check_suite(box, 0, "deep", "--deep");
-    assert_outcomes(box, FAULTS);
-    assert_all_clean(box, "/repaired", DEEP_TWINS);
-}
-
-static void test_deep_controls_are_skipped(void) {
-    static const char *const NAMES[] = {"early_return/faulty", "local_overrun/faulty",
-                                        "private_overrun/faulty"};
-    g_autoptr(Sandbox) box = sandbox_new();
-    check_suite(box, 0, "deep", "");
-    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
-        assert_contains(json_get_text(sandbox_check(box, NAMES[i], NULL), "reason"), "takes --deep");
-}
-
-static void test_deep_needs_oclgrind(void) {
-    g_autoptr(Sandbox) box = sandbox_new();
-    sandbox_expect(
-        box, 2,
-        "mkdir bin && ln -s \"$(command -v clgauge)\" \"$(command -v ld)\" bin && PATH=$PWD/bin "
-        "clgauge check --deep --suite \"$SOURCE_DIR/tests/suites/deep.lua\" --filter loop_flag/repaired");
-    assert_contains(box->err, "--deep needs Oclgrind");
 }
 
 static void test_awkward(void) {
@@ -158,9 +125,6 @@ static void test_worker_leaks_are_noticed(void) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/check/native-faults", test_native_faults);
-    g_test_add_func("/check/deep-faults", test_deep_faults);
-    g_test_add_func("/check/deep-controls-are-skipped", test_deep_controls_are_skipped);
-    g_test_add_func("/check/deep-needs-oclgrind", test_deep_needs_oclgrind);
     g_test_add_func("/check/awkward", test_awkward);
     g_test_add_func("/check/random-shapes", test_random_shapes);
     g_test_add_func("/check/edge-kernels", test_edge_kernels);

@@ -12,10 +12,10 @@ static void test_gpu(void) {
         {"no_mask_large/faulty", "failed", "out-of-bounds y 1500000 1060000", NULL},
         {"write_before/faulty", "failed", "out-of-bounds y -1 1", NULL},
         {"write_after/faulty", "failed", "out-of-bounds y 64 1", NULL},
-        {"read_before/faulty", "failed", "out-of-bounds x - -", "the memory around x holds other values"},
-        {"read_after/faulty", "failed", "out-of-bounds x - -", "a read outside the buffer"},
+        {"read_before/faulty", "failed", "out-of-bounds x -1 -", "reads outside x"},
+        {"read_after/faulty", "failed", "out-of-bounds x 64 -", "reads outside x"},
         {"add_past_end/faulty", "failed", "out-of-bounds y 10 1", NULL},
-        {"dead_load/faulty", "passed", NULL, "guard pages: only CPU devices have them"},
+        {"dead_load/faulty", "failed", "out-of-bounds x 10 -", NULL},
         {"stops_short/faulty", "failed", "unwritten y 253 3", NULL},
         {"clobber/faulty", "failed", "input-modified x 5 2", "launch 2 of 3"},
         {"accumulate/faulty", "failed", "uninitialized y 0 64", NULL},
@@ -35,21 +35,30 @@ static void test_gpu(void) {
     check_suite(box, 0, "shapes", "");
 }
 
+/* The stray read is in a middle group, which the simulator leaves out. */
 static void test_read_control_on_gpu(void) {
     g_autoptr(Sandbox) box = sandbox_new();
     if (!sandbox_lie(box, "gpu"))
         return;
+    sandbox_write(box, "bench/k.cl",
+                  "kernel void k(global int *y, global int *x) {\n"
+                  "    y[get_global_id(0)] = x[get_global_id(0) == 2000 ? 4 : 0];\n}");
     sandbox_write(
         box, "bench/a.lua",
         "check { name = 'c', case = function()\n"
-        "  local k = kernel({ source = 'kernel void k(global int *y, global int *x) { *y = x[4]; }' }, 'k')\n"
-        "  launch(k, { range = 1 }, output('y', Int32, 1), input('x', Int32, 4, 0))\n"
+        "  local k = kernel('k.cl', 'k')\n"
+        "  launch(k, { range = 4096, workgroup = 64 }, output('y', Int32, 4096), input('x', Int32, 4, 0))\n"
         "  expect_fault('out-of-bounds', { buffer = 'x', index = 4 })\n"
         "end }");
     sandbox_run(box, "clgauge check --format json");
     assert_outcome(box, &(Outcome){"c", "skipped", "out-of-bounds x -", "takes --deep"});
+    assert_contains(box->out, "the memory around x holds other values");
+    assert_contains(box->out, "guard pages: only CPU devices have them");
     sandbox_expect(box, 0, "clgauge check --deep --format json");
     assert_outcome(box, &(Outcome){"c", "passed", "out-of-bounds x 4", NULL});
+    sandbox_expect(box, 0, "POCL_DEVICES='pthread pthread' clgauge check --format json");
+    assert_outcome(box, &(Outcome){"c", "passed", "out-of-bounds x 4", "on the CPU device"});
+    assert_lacks(box->out, "only CPU devices");
 }
 
 static void test_weak_device(void) {

@@ -163,9 +163,10 @@ static void test_hang_in_reverse(void) {
                "}",
                "axes = { { start = { 1, 0 } } },",
                "launch(k, { range = 2, workgroup = 2 }, inout('done', Int32, 2, p.start))");
-    sandbox_expect(box, 0, "clgauge check --filter /1");
+    /* This fills the compiler's cache, so that no build comes near the limit. */
+    sandbox_run(box, "clgauge check --filter /1");
     sandbox_expect(box, 1, "clgauge check --filter /0 --timeout 4 --format json");
-    assert_outcome(box, &(Outcome){"it's c/0", "failed", "race", "in reverse order it does not end"});
+    assert_outcome(box, &(Outcome){"it's c/0", "failed", "race -", "in reverse order it does not end"});
 }
 
 int main(int argc, char **argv) {

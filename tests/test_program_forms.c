@@ -44,11 +44,10 @@ static void test_simulated(void) {
         "  launch(k, { range = 1 }, output('y', Int32, 1), 2) end } end\n"
         "case('joined', kernel({ '../first.cl', '../lib/pick.cl', '../main.cl' }, 'k'))\n"
         "case('linked', kernel({ '../first.cl', '../main.cl' }, 'k', { link = { '../lib/pick.cl' } }))\n");
-    sandbox_expect(box, 1, "clgauge check --deep --format json");
+    sandbox_expect(box, 1, "clgauge check --format json");
     for (const char *const *name = (const char *const[]){"joined", "linked", NULL}; *name; name++) {
         assert_lacks(first_message(box, *name), "#line");
-        g_assert_true(g_regex_match_simple("line 5 \\(column \\d+\\) of lib/pick.cl|lib/pick.cl:5",
-                                           first_message(box, *name), 0, 0));
+        assert_contains(first_message(box, *name), "at lib/pick.cl:5,");
     }
 }
 

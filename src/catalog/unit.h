@@ -33,6 +33,8 @@ typedef struct {
     /* What checking found. */
     Check *checks[SIDE_COUNT];
     Caveats caveats;
+    gboolean is_simulated;     /* it was chosen for that */
+    gboolean was_seen_to_vary; /* its results differed between runs, by right or not */
 } Unit;
 
 Unit *unit_new(const char *name, UnitKind kind);

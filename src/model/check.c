@@ -106,11 +106,19 @@ void check_note(Check *check, Reason *note) {
     add_once(check->notes, note);
 }
 
-const Reason *check_find_note(const Check *check, ReasonKind kind) {
-    for (guint i = 0; check && i < check->notes->len; i++)
-        if (((const Reason *)check->notes->pdata[i])->kind == kind)
-            return check->notes->pdata[i];
+static const Reason *find_list(const GPtrArray *lists, ReasonKind kind) {
+    for (guint i = 0; i < lists->len; i++)
+        if (((const Reason *)lists->pdata[i])->kind == kind)
+            return lists->pdata[i];
     return NULL;
+}
+
+gboolean check_lacks(const Check *check, ReasonKind why) {
+    return find_list(check->not_run, why) != NULL;
+}
+
+const Reason *check_find_note(const Check *check, ReasonKind kind) {
+    return check ? find_list(check->notes, kind) : NULL;
 }
 
 Reason *fault_explaining(ReasonKind kind, const Fault *fault) {

@@ -64,7 +64,10 @@ void check_conclude(Check *check, CheckStatus status, Reason *reason);
 /* Notes a detector that could not run, unless the check has that note. */
 void check_not_run(Check *check, Reason *reason);
 
-/* The same for `notes`. */
+/* Whether a detector did not run for that reason. */
+gboolean check_lacks(const Check *check, ReasonKind why);
+
+/* The same as check_not_run() for `notes`. */
 void check_note(Check *check, Reason *note);
 const Reason *check_find_note(const Check *check, ReasonKind kind);
 /* A new note of that kind, which names the fault and goes on with how it showed. */

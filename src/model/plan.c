@@ -60,3 +60,25 @@ const Buffer **plan_match_buffers(const Plan *base, const Plan *head) {
     }
     return matches;
 }
+
+gboolean step_takes(const Step *step, const Buffer *buffer) {
+    for (guint i = 0; step->launch && i < step->launch->arguments->len; i++)
+        if (g_array_index(step->launch->arguments, Argument, i).buffer == buffer)
+            return TRUE;
+    return FALSE;
+}
+
+char *plan_name_kernels(const Plan *plan) {
+    GString *names = g_string_new(NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < plan->steps->len; i++) {
+        const Launch *launch = ((const Step *)plan->steps->pdata[i])->launch;
+        char *name = launch ? g_strdup_printf("\n%s %s %zu %zu %zu", launch->kernel.program->digest,
+                                              launch->kernel.name, launch->workgroup[0], launch->workgroup[1],
+                                              launch->workgroup[2])
+                            : NULL;
+        if (name && g_hash_table_add(seen, name))
+            g_string_append(names, name);
+    }
+    return g_string_free(names, FALSE);
+}

@@ -159,8 +159,14 @@ typedef struct {
     double bytes, flops;     /* work per sample; 0 where not given */
 } Plan;
 
+/* Whether the step is a launch that has the buffer among its arguments. */
+gboolean step_takes(const Step *step, const Buffer *buffer);
+
 /* "launch 2 of 3 (scan, bench/scan.lua:14)"; the caller frees it. */
 char *plan_name_launch(const Plan *plan, const Step *step);
+/* A text that is equal for plans that launch the same kernels of the same programs in the same work-groups,
+ * however often. The caller frees it. */
+char *plan_name_kernels(const Plan *plan);
 /* Appends the plan's programs to a list, but for those whose digest it has. Says whether any was new. */
 gboolean plan_gather_programs(const Plan *plan, GPtrArray *programs);
 

@@ -47,6 +47,7 @@
     KIND(NEWLY_EXCUSED, "newly-excused") \
     KIND(FAILS_BASE_SUITE, "fails-base-suite") \
     KIND(NO_LONGER_FITS, "no-longer-fits") \
+    KIND(NO_LONGER_SIMULATED, "no-longer-simulated") \
     /* Notes on a table. */ \
     KIND(SHARDS_MISSING, "shards-missing") \
     KIND(NOTHING_RAN, "nothing-ran") \
@@ -72,11 +73,15 @@
     KIND(SLICES_SHARED, "slices-shared") \
     KIND(LAYOUT_HIDDEN, "layout-hidden") \
     KIND(ORDER_UNBUILT, "order-unbuilt") \
-    KIND(ORDER_NO_SOURCE, "order-no-source") KIND(UNOPTIMISED_NO_SOURCE, "unoptimised-no-source") \
+    KIND(ORDER_NO_SOURCE, "order-no-source") \
+    KIND(UNOPTIMISED_NO_SOURCE, "unoptimised-no-source") \
     KIND(SIMULATOR_NO_SOURCE, "simulator-no-source") \
     KIND(SIMULATOR_FAILED, "simulator-failed") \
     KIND(SIMULATOR_NO_VALUES, "simulator-no-values") \
-    KIND(SIMULATOR_NO_PARTS, "simulator-no-parts") \
+    KIND(SIMULATOR_MISSING, "simulator-missing") \
+    KIND(SIMULATOR_CUT_SHORT, "simulator-cut-short") \
+    KIND(SIMULATOR_OTHER_BRANCHES, "simulator-other-branches") \
+    KIND(SIMULATOR_TOO_LARGE, "simulator-too-large") \
     KIND(SIMULATOR_NO_FENCES, "simulator-no-fences") \
     KIND(SIMULATOR_NO_PROGRAMS, "simulator-no-programs") \
     /* How a fault showed. */ \
@@ -98,7 +103,15 @@
     KIND(FOLLOWS_ORDER, "follows-order") \
     KIND(HANGS_IN_REVERSE, "hangs-in-reverse") \
     KIND(LOCAL_MEMORY_SHORT, "local-memory-short") \
-    KIND(SIMULATED, "simulated") \
+    KIND(SIMULATED_ACCESS, "simulated-access") \
+    KIND(SIMULATED_INDEX, "simulated-index") \
+    KIND(SIMULATED_RACE, "simulated-race") \
+    KIND(SIMULATED_DIVERGENCE, "simulated-divergence") \
+    KIND(SIMULATED_UNSET, "simulated-unset") \
+    KIND(MISALIGNED, "misaligned") \
+    KIND(WIDE_OPERAND, "wide-operand") \
+    KIND(UNWAITED_COPY, "unwaited-copy") \
+    KIND(INVALID_EVENT, "invalid-event") \
     KIND(FOLLOWS_LEFTOVERS, "follows-leftovers") \
     KIND(UNLIKE_CHECKED, "unlike-checked") \
     KIND(GROWN, "grown")
@@ -118,9 +131,20 @@
     KIND(WRONG_FORMULA, "wrong-formula") \
     KIND(WILD_ACCESS, "wild-access") \
     KIND(ENDLESS_LOOP, "endless-loop") \
-    KIND(NO_BARRIER, "no-barrier") \
+    KIND(CHANCE, "chance") \
     KIND(SKIPPED_BARRIER, "skipped-barrier") \
-    KIND(UNSET_VALUE, "unset-value")
+    KIND(UNSET_VALUE, "unset-value") \
+    KIND(SHORT_ARRAY, "short-array") \
+    KIND(VECTOR_OF_THREE, "vector-of-three") \
+    KIND(ONE_BUFFER, "one-buffer") \
+    KIND(HALF_ATOMIC, "half-atomic") \
+    KIND(SHARED_ELEMENT, "shared-element") \
+    KIND(NO_LOCAL_BARRIER, "no-local-barrier") \
+    KIND(NO_GLOBAL_BARRIER, "no-global-barrier") \
+    KIND(MISALIGNED, "misaligned") \
+    KIND(WIDE_OPERAND, "wide-operand") \
+    KIND(NO_WAIT, "no-wait") \
+    KIND(FAULT_ABOVE, "fault-above")
 /* clang-format on */
 
 #define AS_REASON(id, name) REASON_##id,

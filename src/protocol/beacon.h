@@ -24,6 +24,7 @@ typedef struct {
     /* Set by a worker that is about to end because a kernel runs on and on outside this buffer. */
     char overrun_buffer[200];
     gint64 overrun_index;
+    gboolean ran_out_of_time; /* set by a simulator that ends because a launch has used up its time */
 } Beacon;
 
 /* This process's beacon. Until beacon_attach() nobody else sees it. */

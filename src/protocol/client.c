@@ -22,6 +22,7 @@ struct Worker {
     Beacon last; /* a safe copy, since a faulty kernel can write to the shared one */
     GString *pending;
     guint unanswered;
+    size_t log_taken;
     double timeout_s;
 };
 
@@ -107,12 +108,20 @@ static void send_question(Worker *worker, const Question *question) {
     worker->unanswered++;
 }
 
-char *worker_log(const Worker *worker, size_t max_size) {
+static char *end_of_log(const Worker *worker, size_t max_size) {
     off_t end = lseek(worker->log, 0, SEEK_END);
     size_t size = MIN((size_t)MAX(end, 0), max_size);
     g_autofree char *text = g_malloc0(size + 1);
     ssize_t count = pread(worker->log, text, size, end - (off_t)size);
     return g_strstrip(g_utf8_make_valid(text, MAX(count, 0)));
+}
+
+GBytes *worker_take_log(Worker *worker) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(worker->log, FALSE, NULL);
+    g_autoptr(GBytes) all = file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
+    size_t start = MIN(worker->log_taken, g_bytes_get_size(all));
+    worker->log_taken = g_bytes_get_size(all);
+    return g_bytes_new_from_bytes(all, start, worker->log_taken - start);
 }
 
 static void copy_beacon(Worker *worker) {
@@ -132,7 +141,7 @@ static void explain_death(Worker *worker, GError **error) {
     g_autofree char *cause = g_subprocess_get_if_signaled(process)
                                  ? g_strdup_printf("SIG%s", sigabbrev_np(g_subprocess_get_term_sig(process)))
                                  : g_strdup_printf("exit status %d", g_subprocess_get_exit_status(process));
-    g_autofree char *log = worker_log(worker, CRASH_LOG_SIZE);
+    g_autofree char *log = end_of_log(worker, CRASH_LOG_SIZE);
     g_set_error(error, CLGAUGE_ERROR, ERROR_CRASH, "the worker died (%s) while %s%s%s", cause,
                 worker->last.doing, *log ? ":\n" : "", log);
 }

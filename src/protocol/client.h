@@ -15,8 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_stop)
  * what it was doing. */
 gboolean worker_ask(Worker *worker, const Question *question, Answer *answer, GError **error);
 const Beacon *worker_beacon(const Worker *worker);
-/* The end of what the worker wrote to standard error, which the caller frees. */
-char *worker_log(const Worker *worker, size_t max_size);
+/* What the worker has written to standard error since the last call. The caller owns the bytes. */
+GBytes *worker_take_log(Worker *worker);
 
 /* What a worker of its own answers to ASK_DEVICES or ASK_OPEN; a new reference. `device` may be NULL. */
 json_t *worker_describe(Topic topic, const char *device, double timeout_s, GError **error);

@@ -21,16 +21,25 @@ const MessageField QUESTION_FIELDS[] = {
     Q(WHOLE, topic), Q(WHOLE, side), Q(TEXT, name), Q(WHOLE, count), Q(WHOLE, is_led),
     Q(WHOLE, check.tight_alignment), Q(WHOLE, check.probe_level), Q(WHOLE, check.is_paired),
     Q(WHOLE, check.will_time), Q(WHOLE, check.same_launches), Q(WHOLE, resets),
+    Q(WHOLE, check.may_vary[SIDE_BASE]), Q(WHOLE, check.may_vary[SIDE_HEAD]),
     Q(WHOLE, visit.sides[SIDE_BASE]), Q(WHOLE, visit.sides[SIDE_HEAD]), Q(REAL, visit.seconds),
     Q(WHOLE, visit.long_blocks), Q(WHOLE, visit.seed),
+    Q(WHOLE, simulation.scope), Q(WHOLE, simulation.finds_races), Q(WHOLE, simulation.tracks_values),
+    Q(WHOLE, simulation.sets_variables), Q(WHOLE, simulation.is_first), Q(WHOLE, simulation.step),
+    Q(WHOLE, simulation.is_fed), Q(WHOLE, simulation.unset_buffers), Q(WHOLE, simulation.wants_results),
+    Q(REAL, simulation.seconds), Q(TEXT, simulation.macros), Q(WHOLE, simulation.watches_shuffles),
     Q(TEXTS, load.built), Q(TEXTS, load.launched),
     {0}};
 
 const MessageField ANSWER_FIELDS[] = {
     A(TEXT, error), A(WHOLE, error_code), A(JSON, json), A(TEXT, text), A(TEXT, build_error), A(WHOLE, is_unfit),
+    A(TEXT, digest),
     A(CHECK, check), A(WHOLE, read_late), A(ROUND, round),
     A(WHOLE, caveats.is_unchanged), A(WHOLE, caveats.is_unproved), A(WHOLE, caveats.does_other_work),
     A(WHOLE, caveats.is_larger), A(WHOLE, was_compared),
+    A(WHOLE, has_open_results), A(WHOLE, was_seen_to_vary),
+    A(WHOLE, simulated.is_steady), A(WHOLE, simulated.saw_shuffle),
+    A(WHOLE, simulated.saw_fence), A(REAL, simulated.seconds), A(TEXT, simulated.results),
     A(REAL, timer.tick_ns), A(REAL, timer.stated_ns), A(WHOLE, timer.is_off_rate), A(WHOLE, timer.is_led),
     A(REAL, load.started_ns), A(TEXTS, load.phases), A(NUMBERS, load.phases_ns), A(TEXTS, load.unbuilt),
     {0}};

@@ -2,6 +2,7 @@
  * Question. The sender of a message only lends what it points to; the receiver owns a copy. */
 #pragma once
 
+#include "protocol/excerpt.h"
 #include "schedule/timer.h"
 #include "schedule/visit.h"
 #include "suite/suite.h"
@@ -31,15 +32,18 @@ typedef struct {
 
 /* Each names the fields that it uses, and those of its answer. */
 typedef enum {
-    ASK_DEVICES,  /* -> json: a list of descriptions */
-    ASK_OPEN,     /* -> json: the description of the worker's own device */
-    ASK_CHECK,    /* name, side, check -> check, caveats, read_late */
-    ASK_SIMULATE, /* name, side */
-    ASK_VISIT,    /* name, visit; `side` is built first -> round, timer */
-    ASK_TAKE,     /* name, side, count, is_led -> round, timer: one block, where the sides are split */
-    ASK_RESULTS,  /* name, side -> check: whether a timed sample gives the results that were checked */
-    ASK_LOAD,     /* side, load -> load */
-    ASK_OUTLINE,  /* name, side -> text, and json: its program's kernels, or else build_error and is_unfit */
+    ASK_DEVICES,   /* -> json: a list of descriptions */
+    ASK_OPEN,      /* -> json: the description of the worker's own device */
+    ASK_CHECK,     /* name, side, check -> check, and the fields from there to `was_seen_to_vary` */
+    ASK_PORTRAIT,  /* name, side -> text: the macros for the simulator; digest */
+    ASK_VARIATION, /* name, side, simulation.macros -> simulated.is_steady */
+    ASK_FEED,      /* name, side, simulation: stashes a launch's inputs for the simulator */
+    ASK_SIMULATE,  /* name, side, simulation -> simulated */
+    ASK_VISIT,     /* name, visit; `side` is built first -> round, timer */
+    ASK_TAKE,      /* name, side, count, is_led -> round, timer: one block, where the sides are split */
+    ASK_RESULTS,   /* name, side -> check: whether a timed sample gives the results that were checked */
+    ASK_LOAD,      /* side, load -> load */
+    ASK_OUTLINE,   /* name, side -> text, and json: its program's kernels, or else build_error and is_unfit */
     ASK_COUNT
 } Topic;
 
@@ -51,14 +55,34 @@ typedef struct {
     ProbeLevel probe_level;
     gboolean is_paired; /* the base keeps its results, and the head is held to them */
     gboolean will_time;
-    gboolean same_launches; /* the sides launch the same, unless their fill functions differ */
+    gboolean same_launches;        /* the sides launch the same, unless their fill functions differ */
+    gboolean may_vary[SIDE_COUNT]; /* its kernels use what may rightly give other results each time */
 } CheckOrder;
+
+/* One launch of a simulation. The fields before `is_first` are the same for all its launches. */
+typedef struct {
+    Scope scope;
+    gboolean finds_races, tracks_values, watches_shuffles;
+    gboolean sets_variables; /* private variables start with a pattern in place of zeros, and count as set */
+    const char *macros;      /* a prelude, or NULL */
+    gboolean is_first;       /* nothing is kept from earlier questions */
+    guint step;
+    gboolean is_fed;     /* the real device has stashed inputs */
+    guint unset_buffers; /* those, by buffer_bit(), whose unset elements stay so when they are fed */
+    gboolean wants_results;
+    double seconds; /* of processor time; 0 for no limit */
+} SimulationOrder;
+
+static inline guint buffer_bit(const Buffer *buffer) {
+    return 1U << buffer->position % 32;
+}
 
 typedef struct {
     Topic topic;
     Side side;
     const char *name;
     CheckOrder check;
+    SimulationOrder simulation;
     VisitOrder visit;
     guint count;
     gboolean is_led;
@@ -88,6 +112,13 @@ typedef struct {
     gboolean was_compared; /* with the base, which gave the caveats */
     Caveats caveats;
     gboolean read_late; /* a fill, `expect` or `verify` read a file that the suite had not read before */
+    gboolean has_open_results; /* some elements of the results may hold anything */
+    gboolean was_seen_to_vary;
+    struct {
+        gboolean saw_fence, saw_shuffle, is_steady;
+        double seconds; /* of processor time */
+        char *results;  /* a digest of the launch's result buffers, where it was wanted */
+    } simulated;
     Round *round;
     Timer timer;
     struct {
@@ -96,7 +127,7 @@ typedef struct {
         GArray *phases_ns; /* double */
         char **unbuilt;    /* the digests of the programs that did not build */
     } load;
-    char *text, *build_error;
+    char *text, *build_error, *digest;
     gboolean is_unfit; /* the build failed for something that the device lacks */
 } Answer;
 

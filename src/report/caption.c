@@ -78,6 +78,12 @@ char *caption_counts(const Table *table) {
         append_case_counts(summary, table->findings);
     if (table->lines->len || run_has_base(table->run))
         append_fault_counts(summary, table->findings);
+    guint unsimulated = table->findings->unsimulated;
+    if (unsimulated)
+        append_item(summary, "; ",
+                    "Oclgrind did not run %u case%s, so local and private memory, barriers and lost updates "
+                    "went unchecked",
+                    unsimulated, plural(unsimulated));
     append_shards(summary, table->run);
     g_autofree char *mean = cell_ratio(table->mean_ratio, NAN, NAN);
     if (*mean)

@@ -111,6 +111,9 @@ static void add_fixed(Builder *builder, const Check *base) {
 
 static void add_case(Builder *builder, const Run *run, const Check *base, const Check *head) {
     builder->findings->statuses[head->status]++;
+    builder->findings->unsimulated += check_lacks(head, REASON_SIMULATOR_MISSING) ||
+                                      check_lacks(head, REASON_SIMULATOR_FAILED) ||
+                                      check_lacks(head, REASON_SIMULATOR_NO_SOURCE);
     CheckChange change = check_change(base, head);
     g_autofree char *reason = reasons_describe(head->reason);
     if (change == CHANGE_NEWLY_FAILS)

@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     Section sections[SECTION_COUNT];
     guint statuses[STATUS_SKIPPED + 1]; /* how many of the head's cases have each CheckStatus */
+    guint unsimulated;                  /* how many of them Oclgrind should have run, and did not */
 } Findings;
 
 /* The caller owns the findings, which must not outlive the run. */

@@ -15,10 +15,9 @@
     ", first {buffer}[{index}]<{field}>" PIXEL
 #define FOLLOWS(when) ELEMENTS_ARE("different when " when) ": found {found}, otherwise {expected}"
 #define LIKELY ".\nLikely cause: "
-#define RACE                                                                                                 \
-    LIKELY "a missing barrier, work-items or groups that use the same element without atomics, or local or " \
-           "private memory that is read before it is written; --deep can tell"
 #define NOT_CLEARED LIKELY "it is read before it is written; clear it in a kernel, or declare it with inout()"
+#define WHO "<at {file}:{line}, ><work-item {item} of >{launch}"
+#define WHERE "< ({file}:{line})>"
 #define TOLERANCES                                                                                           \
     "<. It would pass with { abs = {abs} }><, { rel = {rel} }>< or { ulp = {ulp} }>"                         \
     "<. No tolerance would pass: {non_finite|a value is|some values are} NaN or infinite>"
@@ -81,7 +80,8 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_CONTROL_MISSED] =
         "the expected fault was not found: {fault}< in {buffer}><, index {index}><, count {count}>",
     [REASON_CONTROL_NEEDS_DEEP] = "finding this {fault} fault takes --deep",
-    [REASON_CONTROL_UNSIMULATED] = "finding this {fault} fault takes Oclgrind, which fails on the case",
+    [REASON_CONTROL_UNSIMULATED] =
+        "finding this {fault} fault takes Oclgrind, which is missing or fails on the case",
 
     [REASON_NO_GUARD_PAGES] =
         "guard pages: only CPU devices have them; a stray read shows where it changes a result",
@@ -108,13 +108,21 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_SIMULATOR_NO_SOURCE] = "Oclgrind: it does not run SPIR-V",
     [REASON_SIMULATOR_FAILED] = "Oclgrind: {error}",
     [REASON_SIMULATOR_NO_VALUES] = "Oclgrind: uninitialised values, since it fails to track them here",
-    [REASON_SIMULATOR_NO_PARTS] = "Oclgrind: uninitialised parts of vectors and structs, on which it errs",
+    [REASON_SIMULATOR_MISSING] = "Oclgrind: it is not installed (apt install oclgrind)",
+    [REASON_SIMULATOR_CUT_SHORT] =
+        "Oclgrind: a part of the edges, for which there was no time; --deep runs all",
+    [REASON_SIMULATOR_OTHER_BRANCHES] =
+        "Oclgrind: the #if branches for this device, which it cannot run; it took the others",
+    [REASON_SIMULATOR_TOO_LARGE] =
+        "Oclgrind: races after a read from the middle of a large buffer; a smaller case would show them",
+    [REASON_NO_LONGER_SIMULATED] = "Oclgrind runs the base but not the head, whose local and private memory, "
+                                   "barriers and updates went unchecked",
     [REASON_SIMULATOR_NO_FENCES] = "Oclgrind: races between groups, since it takes no account of fences",
     [REASON_SIMULATOR_NO_PROGRAMS] = "oclgrind: it does not run whole programs",
 
     [REASON_STRAY_WRITE] =
-        "{launch} writes {count} element{count||s} " OUTSIDE ", first {culprit}[{index}]< = {found}>",
-    [REASON_STRAY_READ] = "{launch} reads " OUTSIDE ", first at {culprit}[{index}]",
+        "{launch} writes {count} element{count||s} " OUTSIDE ", first {culprit}[{index}]< = {found}>" WHERE,
+    [REASON_STRAY_READ] = "{launch} reads " OUTSIDE ", first at {culprit}[{index}]" WHERE,
     [REASON_OUTSIDE_IMAGE] = "{launch} {writes|writes|reads} <{count} pixel{count||s} >outside {culprit}, "
                              "first at (x {x}<, y {y}><, z {z}><, layer {layer}>)" SOURCE_LINE,
     [REASON_WRONG_IMAGE_FUNCTION] =
@@ -122,7 +130,7 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
         ", but channels of {normalized|normalized |}{type} take {writes|write|read}_image{suited}" LIKELY
         "a wrong format in the suite",
     [REASON_RUNAWAY] = "stopped while {activity}: it runs on and on outside {buffer}, first at "
-                       "{buffer}[{index}]" LIKELY "a loop without a bound, or a wrong stride",
+                       "{buffer}[{index}]" WHERE LIKELY "a loop without a bound, or a wrong stride",
     [REASON_UNWRITTEN] = ELEMENTS_ARE("unwritten") "< and last {buffer}[{last}]>"
                                                    "<; the first was expected to be {expected}>",
     [REASON_UNEXPECTED] = ELEMENTS_ARE("wrong") ": found {found}, expected {expected}",
@@ -138,8 +146,8 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_UNLIKE_CHECKED] = "while being timed, {buffer} got other values than when it was checked" LIKELY
                               "a race, or something that one run leaves to the next",
     [REASON_GROWN] = "on the base this fault has {count} element{count||s}",
-    [REASON_FOLLOWS_CHANCE] = FOLLOWS("the case is run again") RACE,
-    [REASON_FOLLOWS_ORDER] = FOLLOWS("work-items and groups run in reverse order") RACE,
+    [REASON_FOLLOWS_CHANCE] = FOLLOWS("the case is run again"),
+    [REASON_FOLLOWS_ORDER] = FOLLOWS("work-items and groups run in reverse order"),
     [REASON_HANGS_IN_REVERSE] = "with work-items and groups in reverse order it does not end: stopped while "
                                 "{activity}" LIKELY "a missing barrier, or a group that waits for another",
     [REASON_LOCAL_MEMORY_SHORT] =
@@ -147,7 +155,21 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
         "{expected} in a cl_ulong" LIKELY
         "the runtime does not count local memory (PoCL 4.0 to 6.0 report 0), "
         "or the compiler removed an array that the kernel does not need",
-    [REASON_SIMULATED] = "Oclgrind reports< at {buffer}[{index}]>: {report}",
+    [REASON_SIMULATED_ACCESS] =
+        WHO " {writes|writes|reads} outside <its {memory} array><{buffer}, at {buffer}[{index}]>",
+    [REASON_SIMULATED_INDEX] = WHO " uses the index {value} in an array of {length}",
+    [REASON_SIMULATED_RACE] =
+        WHO " and another<, work-item {other_item}><, at {other_file}:{other_line},> {both_write|both "
+            "write|read and write} <the same {memory} memory><{buffer}[{index}]> with nothing to order them",
+    [REASON_SIMULATED_DIVERGENCE] =
+        "<at {file}:{line}, >in {launch}, the work-items of a group do not all reach the same "
+        "{is_copy|copy|barrier}<: {reached} of {group} do><; others are at {other_file}:{other_line}>",
+    [REASON_SIMULATED_UNSET] = WHO " uses a value that was never set< for {buffer}[{index}]><; one was "
+                                   "stored in scratch at {other_file}:{other_line}>",
+    [REASON_MISALIGNED] = WHO " uses a pointer that is not aligned to its type",
+    [REASON_WIDE_OPERAND] = WHO " gives mul24 or mad24 the operand {value}, which does not fit in 24 bits",
+    [REASON_UNWAITED_COPY] = WHO " ends while a copy has not been waited for",
+    [REASON_INVALID_EVENT] = WHO " waits for an event that belongs to no pending copy",
 };
 
 static const char *const CAUSES[LIKELY_COUNT] = {
@@ -162,11 +184,29 @@ static const char *const CAUSES[LIKELY_COUNT] = {
     [LIKELY_NO_ADDRESSING] = "a coordinate beyond an edge, with no sampler or with CLK_ADDRESS_NONE" SIZES,
     [LIKELY_WRONG_EDGE] = "a wrong index or bound at an edge, or a missing barrier" TOLERANCES,
     [LIKELY_WRONG_FORMULA] = "a wrong formula, index or argument" TOLERANCES,
-    [LIKELY_WILD_ACCESS] =
-        "a wild or misaligned pointer, an index outside a local or private array, private "
-        "arrays too large for the stack, or a barrier that some work-items miss; --deep can tell",
+    [LIKELY_WILD_ACCESS] = "a wild or misaligned pointer, an index outside a local or private array, private "
+                           "arrays too large for the stack, or a barrier that some work-items miss",
     [LIKELY_ENDLESS_LOOP] = "a loop that never ends, or a barrier that some work-items miss",
-    [LIKELY_NO_BARRIER] = "a missing barrier, or an update that needs an atomic",
+    [LIKELY_CHANCE] = "a missing barrier, work-items or groups that use the same element without atomics, or "
+                      "local or private memory that is read before it is written",
+    [LIKELY_SHORT_ARRAY] = "an index that is off by one, or an array that is too small for the work-group",
+    [LIKELY_VECTOR_OF_THREE] = "a buffer with three elements for each {type}, which takes the room of four "
+                               "({bytes} bytes); vload3 and vstore3 use packed ones" SIZES,
+    [LIKELY_ONE_BUFFER] =
+        "two arguments of the launch are one buffer< ({twice})>, so the kernel overwrites what it reads",
+    [LIKELY_HALF_ATOMIC] = "a plain access to an element that others update with atomics; a barrier orders "
+                           "the two within a group, and only a new launch between groups",
+    [LIKELY_SHARED_ELEMENT] = "an update that needs an atomic, or work-items whose elements overlap",
+    [LIKELY_NO_LOCAL_BARRIER] = "a barrier that is missing or lacks CLK_LOCAL_MEM_FENCE, or an update that "
+                                "needs an atomic; no work-items are sure to run in step",
+    [LIKELY_NO_GLOBAL_BARRIER] =
+        "a barrier that is missing or lacks CLK_GLOBAL_MEM_FENCE, or an update that needs an atomic",
+    [LIKELY_MISALIGNED] = "a cast to a wider type at an offset that is no multiple of its size; vload and "
+                          "vstore take any offset",
+    [LIKELY_WIDE_OPERAND] =
+        "a value that has outgrown the function; some devices drop its upper bits, and * does not",
+    [LIKELY_NO_WAIT] = "a missing wait_group_events",
+    [LIKELY_FAULT_ABOVE] = "the case's first fault",
     [LIKELY_SKIPPED_BARRIER] = "a return or a branch that keeps work-items from a barrier",
     [LIKELY_UNSET_VALUE] = "a variable, or local or global memory, that is read before it is written",
 };
@@ -209,6 +249,7 @@ char *reasons_describe(const Reason *list) {
         /* A reason that quotes an error, a suite or an older version has its words already. */
         const char *text = json_get_text(reason->facts, "text");
         g_string_append(out, reason == list ? "" : "; ");
+        g_string_append(out, json_object_get(reason->facts, "on_cpu") ? "on the CPU device, " : "");
         append_template(out, text ? "{text}" : TEMPLATES[reason->kind], reason->facts);
         if (reason->cause)
             append_template(g_string_append(out, strchr(out->str, '\n') ? &LIKELY[1] : LIKELY),

@@ -2,6 +2,8 @@
 
 #include <glib/gstdio.h>
 
+#include "support/error.h"
+
 static const char *stash_folder;
 
 void stash_open(const char *folder) {
@@ -13,12 +15,16 @@ static char *path_of(const char *key) {
     return stash_folder ? g_build_filename(stash_folder, name, NULL) : NULL;
 }
 
-void stash_put(const char *key, const void *data, size_t size) {
+gboolean stash_put_or_fail(const char *key, const void *data, size_t size, GError **error) {
     g_autofree char *path = path_of(key);
-    if (path)
-        g_file_set_contents_full(path, data, (gssize)size,
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
-                                 NULL);
+    return path ? g_file_set_contents_full(path, data, (gssize)size,
+                                           G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                           0600, error)
+                : fail(error, "there is no folder for temporary files");
+}
+
+void stash_put(const char *key, const void *data, size_t size) {
+    stash_put_or_fail(key, data, size, NULL);
 }
 
 GBytes *stash_get(const char *key) {

@@ -9,9 +9,14 @@
 /* Whether the suites are the same is judged by the files that planning has read. If checking reads more, that
  * may be wrong, and so may every check in which one side stood for the other. */
 static gboolean check(Job *job, const GPtrArray *units, GError **error) {
-    CheckJob checking = {
-        &job->setup,  units, job->request->deep, job->request->kind != RUN_CHECK, job->request->progress,
-        job->devices, FALSE};
+    CheckJob checking = {&job->setup,
+                         units,
+                         TRUE,
+                         job->request->deep,
+                         job->request->kind != RUN_CHECK,
+                         job->request->progress,
+                         job->devices,
+                         FALSE};
     if (!pool_check(&checking, error))
         return FALSE;
     if (!job->setup.same_suite || !checking.read_late)

@@ -4,11 +4,11 @@
 #include "stats/policy.h"
 #include "support/error.h"
 #include "worker/check/detect.h"
-#include "worker/check/simulate.h"
 #include "worker/loading.h"
 #include "worker/opencl/discover.h"
 #include "worker/opencl/lead_in.h"
 #include "worker/opencl/outline.h"
+#include "worker/simulation/portrait.h"
 
 typedef gboolean Answerer(Session *session, const Question *question, Answer *answer, GError **error);
 
@@ -49,9 +49,10 @@ static gboolean check_case(Session *session, const Question *question, Answer *a
         return FALSE;
     if (has_base && examined.same_suite)
         examined.subject.values = examined.base.plan;
+    g_clear_pointer(&session->feeder, feeder_free);
     answer->check = check_new(question->name, question->side);
     g_autofree char *before = session_digest(session);
-    if (!detect_faults(&examined, answer->check, &answer->caveats, error) ||
+    if (!detect_faults(&examined, answer, error) ||
         (question->check.will_time && !stash_binaries(&examined.subject, error)))
         return FALSE;
     answer->was_compared = has_base;
@@ -60,11 +61,46 @@ static gboolean check_case(Session *session, const Question *question, Answer *a
     return TRUE;
 }
 
-static gboolean simulate(Session *session, const Question *question, G_GNUC_UNUSED Answer *answer,
-                         GError **error) {
+static gboolean portray(Session *session, const Question *question, Answer *answer, GError **error) {
     Subject subject;
-    return session_subject(session, question->name, question->side, &subject, error) &&
-           simulate_case(&subject, error);
+    if (!session_subject(session, question->name, question->side, &subject, error))
+        return FALSE;
+    answer->text = portrait_macros(&subject);
+    answer->digest = portrait_digest(&subject);
+    return TRUE;
+}
+
+static gboolean rule_out_variation(Session *session, const Question *question, Answer *answer,
+                                   GError **error) {
+    Subject subject;
+    if (!session_subject(session, question->name, question->side, &subject, error))
+        return FALSE;
+    answer->simulated.is_steady = simulation_rules_out_variation(&subject, question->simulation.macros);
+    return TRUE;
+}
+
+static gboolean feed(Session *session, const Question *question, G_GNUC_UNUSED Answer *answer,
+                     GError **error) {
+    Subject subject;
+    if (!session_subject(session, question->name, question->side, &subject, error))
+        return FALSE;
+    if (question->simulation.is_first) {
+        g_clear_pointer(&session->feeder, feeder_free);
+        session->feeder = feeder_new(&subject, error);
+    }
+    return session->feeder && feeder_advance(session->feeder, question->simulation.step, error);
+}
+
+static gboolean simulate(Session *session, const Question *question, Answer *answer, GError **error) {
+    Subject subject;
+    if (!session_subject(session, question->name, question->side, &subject, error))
+        return FALSE;
+    if (question->simulation.is_first) {
+        g_clear_pointer(&session->simulation, simulation_free);
+        session->simulation = simulation_new(&subject, &question->simulation, error);
+    }
+    return session->simulation &&
+           simulation_launch(session->simulation, &question->simulation, answer, error);
 }
 
 static gboolean visit(Session *session, const Question *question, Answer *answer, GError **error) {
@@ -116,10 +152,18 @@ static gboolean outline(Session *session, const Question *question, Answer *answ
 }
 
 gboolean answer_question(Session *session, const Question *question, Answer *answer, GError **error) {
-    static Answerer *const ANSWERERS[ASK_COUNT] = {
-        [ASK_DEVICES] = list_devices,  [ASK_OPEN] = open_device,  [ASK_CHECK] = check_case,
-        [ASK_SIMULATE] = simulate,     [ASK_VISIT] = visit,       [ASK_TAKE] = take_block,
-        [ASK_RESULTS] = check_results, [ASK_LOAD] = loading_time, [ASK_OUTLINE] = outline};
+    static Answerer *const ANSWERERS[ASK_COUNT] = {[ASK_DEVICES] = list_devices,
+                                                   [ASK_OPEN] = open_device,
+                                                   [ASK_CHECK] = check_case,
+                                                   [ASK_PORTRAIT] = portray,
+                                                   [ASK_VARIATION] = rule_out_variation,
+                                                   [ASK_FEED] = feed,
+                                                   [ASK_SIMULATE] = simulate,
+                                                   [ASK_VISIT] = visit,
+                                                   [ASK_TAKE] = take_block,
+                                                   [ASK_RESULTS] = check_results,
+                                                   [ASK_LOAD] = loading_time,
+                                                   [ASK_OUTLINE] = outline};
     *beacon() = (Beacon){.side = question->side, .doing = "preparing the case"};
     if (question->topic >= ASK_COUNT)
         return fail(error, "clgauge-worker is from another version than clgauge; install both again");

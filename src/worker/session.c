@@ -18,6 +18,8 @@ Session *session_new(const Greeting *greeting, GError **error) {
 
 static void forget_case(Session *session) {
     g_clear_pointer(&session->sampler, sampler_free);
+    g_clear_pointer(&session->feeder, feeder_free);
+    g_clear_pointer(&session->simulation, simulation_free);
     for (Side side = 0; side < SIDE_COUNT; side++)
         g_clear_pointer(&session->plans[side], plan_free);
 }

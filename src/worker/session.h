@@ -3,6 +3,8 @@
 
 #include "protocol/messages.h"
 #include "suite/suite.h"
+#include "worker/simulation/feeder.h"
+#include "worker/simulation/simulate.h"
 #include "worker/subject.h"
 #include "worker/timing/sampler.h"
 
@@ -13,6 +15,8 @@ typedef struct {
     Suite *suites[SIDE_COUNT];
     Plan *plans[SIDE_COUNT]; /* of the last case that was asked for */
     Sampler *sampler;        /* of that case */
+    Feeder *feeder;          /* the same */
+    Simulation *simulation;  /* the same */
     Memory *ballast;
 } Session;
 

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "protocol/beacon.h"
-#include "suite/reach.h"
 #include "support/error.h"
 #include "worker/opencl/svm_resource.h"
 
@@ -82,8 +81,4 @@ gboolean subject_fits(const Subject *subject, GError **error) {
             !device_has_extension(subject->device, "cl_khr_fp64"))
             return fail_as(error, ERROR_UNFIT, "the device lacks cl_khr_fp64");
     return TRUE;
-}
-
-gboolean subject_may_vary(const Subject *subject) {
-    return plan_reaches(subject->plan, FEATURE_VARYING);
 }

@@ -37,6 +37,3 @@ gboolean subject_launch(const Subject *subject, const Step *step, Call *call, do
 
 /* ERROR_UNFIT where the device lacks an extension or a type that the plan needs. */
 gboolean subject_fits(const Subject *subject, GError **error);
-
-/* Whether the kernels use what may give other results each time by right, such as atomics. */
-gboolean subject_may_vary(const Subject *subject);

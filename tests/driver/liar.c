@@ -22,6 +22,14 @@ static bool tells(const char *lie) {
     return false;
 }
 
+static bool is_first_device(cl_device_id device) {
+    cl_platform_id platform = NULL;
+    cl_device_id first = NULL;
+    real->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), (void *)&platform, NULL);
+    real->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &first, NULL);
+    return device == first;
+}
+
 static cl_int device_info(cl_device_id device, cl_device_info what, size_t size, void *value,
                           size_t *needed) {
     cl_int status = real->clGetDeviceInfo(device, what, size, value, needed);
@@ -30,7 +38,7 @@ static cl_int device_info(cl_device_id device, cl_device_info what, size_t size,
     char *doubles = what == CL_DEVICE_EXTENSIONS ? strstr(value, "cl_khr_fp64") : NULL;
     if (doubles && tells("no-double"))
         memset(doubles, ' ', strlen("cl_khr_fp64"));
-    if (what == CL_DEVICE_TYPE && tells("gpu"))
+    if (what == CL_DEVICE_TYPE && tells("gpu") && is_first_device(device))
         *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
     if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE && tells("small-groups"))
         *(size_t *)value = SMALL_GROUP;

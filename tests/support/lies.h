@@ -1,6 +1,6 @@
 /* Makes the driver lie to a sandbox's commands, through the layer in tests/driver.
  *
- *   gpu                  the device calls itself a GPU
+ *   gpu                  a platform's first device calls itself a GPU
  *   exclusive            it serves one process at a time
  *   no-double            it lacks cl_khr_fp64, and a source with `double` does not compile
  *   small-groups         it refuses groups of more than 256 work-items

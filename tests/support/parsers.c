@@ -9,10 +9,10 @@
 #include "report/json_read.h"
 #include "store/samples.h"
 #include "suite/contents.h"
-#include "suite/reach.h"
 #include "suite/source.h"
 #include "suite/suite.h"
-#include "units/checking/oclgrind_log.h"
+#include "suite/traits.h"
+#include "units/simulation/reports.h"
 
 enum { COMMENT_LIMIT = 65536, MOST_CASES = 4, MOST_ELEMENTS = 1000 };
 
@@ -35,28 +35,30 @@ static gboolean parse_report(const char *text, size_t size) {
 static gboolean parse_source(const char *text, size_t size) {
     g_autoptr(Source) source = source_new(text, size);
     g_assert_true(g_utf8_validate(source->clean, -1, NULL));
-    Program program = {.source = source->clean, .text = source->code, .options = ""};
-    Step step = {.launch = &(Launch){.kernel = {&program, "k"}}};
-    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    Program program = {
+        .source = source->clean, .text = source->code, .options = "", .digest = source->digest};
     g_autoptr(GPtrArray) programs = g_ptr_array_new();
-    g_ptr_array_add(steps, &step);
     g_ptr_array_add(programs, &program);
-    Plan plan = {.steps = steps, .programs = programs};
-    return !plan_renames_ids(&plan) && !plan_reaches(&plan, FEATURE_ARRAY) &&
-           !plan_reaches(&plan, FEATURE_VARYING);
+    Plan plan = {.programs = programs};
+    g_auto(GStrv) words = plan_varying_words(&plan);
+    return words && !plan_has_trait(&plan, TRAIT_RENAMES_IDS) && !plan_has_trait(&plan, TRAIT_MAY_VARY);
 }
 
 static gboolean parse_oclgrind(const char *text, size_t size) {
-    g_autoptr(GPtrArray) buffers = g_ptr_array_new();
     Buffer buffer = {
         .name = "y", .role = ROLE_OUTPUT, .layout = layout_of_scalar(ELEMENT_INT32), .count = 10};
-    g_ptr_array_add(buffers, &buffer);
-    g_autofree char *log = g_utf8_make_valid(text, (gssize)size);
-    g_autoptr(Check) check = check_new("case", SIDE_HEAD);
-    g_autoptr(GPtrArray) programs = g_ptr_array_new();
-    g_autofree char *reason =
-        oclgrind_read_log(log, &(Plan){.buffers = buffers, .programs = programs, .steps = programs}, check);
-    return !reason && check->faults->len > 0;
+    Program program = {.name = "k.cl", .folder = "/", .text = "", .options = "", .digest = "empty"};
+    g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(Argument));
+    Launch launch = {{&program, "k"}, 1, {64, 1, 1}, {64, 1, 1}, {16, 1, 1}, arguments, {0}};
+    Step step = {.location = "a.lua:1", .launch = &launch};
+    Plan plan = {.buffers = &(GPtrArray){(gpointer[]){&buffer}, 1},
+                 .steps = &(GPtrArray){(gpointer[]){&step}, 1},
+                 .programs = &(GPtrArray){(gpointer[]){&program}, 1}};
+    g_auto(Excerpt) excerpt = excerpt_of(&launch, SCOPE_EDGES);
+    g_auto(Sightings) sightings = {.check = check_new("case", SIDE_HEAD)};
+    g_autoptr(GBytes) log = g_bytes_new(text, size);
+    reports_judge(log, &(SimulatedLaunch){&plan, &step, &excerpt, .scope = SCOPE_EDGES}, &sightings);
+    return !sightings.fatal && sightings.check->faults->len > 0;
 }
 
 static gboolean parse_samples(const char *text, G_GNUC_UNUSED size_t size) {

@@ -35,6 +35,9 @@ void doubts_from_checks(Unit *unit) {
         check_note(head, reason_new(REASON_FAILS_EITHER_WAY));
     else if (change == CHANGE_FIXED && !check_has_run(base) && base->faults->len)
         check_note(head, fault_explaining(REASON_BASE_DID_NOT_RUN, base->faults->pdata[0]));
+    if (check_lacks(head, REASON_SIMULATOR_FAILED) && check_has_run(base) &&
+        !check_lacks(base, REASON_SIMULATOR_FAILED))
+        check_note(head, reason_new(REASON_NO_LONGER_SIMULATED));
     const Reason *state = check_find_note(head, REASON_KEEPS_STATE);
     if (state && !check_find_note(base, REASON_KEEPS_STATE))
         check_note(head, with_text(reason_new(REASON_NEW_LEFTOVERS), "buffer",

@@ -1,11 +1,13 @@
 #include "units/checking/pool.h"
 
 #include "units/checking/checker.h"
+#include "units/simulation/choice.h"
 
 enum { MAX_CHECKERS = 4 };
 
 typedef struct {
     CheckJob *job;
+    const GPtrArray *units;
     GMutex lock; /* over all below */
     GCond all_tried;
     guint opening, opened; /* checkers that have yet to try the device, and those that got it */
@@ -24,7 +26,7 @@ typedef struct {
 
 static Unit *claim(Runner *runner, gboolean finished_one) {
     Shared *shared = runner->shared;
-    const GPtrArray *cases = shared->job->units;
+    const GPtrArray *cases = shared->units;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared->lock);
     shared->done += finished_one != FALSE;
     progress_show(&shared->job->progress, "checking", (double)shared->done / MAX(cases->len, 1));
@@ -62,24 +64,27 @@ static gpointer run_checker(gpointer data) {
     Unit *unit = open_with_others(runner, &error) ? claim(runner, FALSE) : NULL;
     while (unit && checker_check(&runner->checker, unit, &error))
         unit = claim(runner, TRUE);
-    workers_stop(&runner->checker.workers);
+    checker_stop(&runner->checker);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->shared->lock);
     if (!runner->shared->error)
         runner->shared->error = g_steal_pointer(&error);
     return NULL;
 }
 
-gboolean pool_check(CheckJob *job, GError **error) {
-    guint count = job->units->len;
+static gboolean check_all(CheckJob *job, const GPtrArray *units, GError **error) {
+    guint count = units->len;
     g_autofree gboolean *claimed = g_new0(gboolean, count);
     guint checkers = CLAMP(MIN(count, g_get_num_processors()), 1, MAX_CHECKERS);
-    Shared shared = {.job = job, .opening = checkers, .claimed = claimed};
+    Shared shared = {.job = job, .units = units, .opening = checkers, .claimed = claimed};
     g_mutex_init(&shared.lock);
     g_cond_init(&shared.all_tried);
     Runner runners[MAX_CHECKERS];
     for (guint i = 0; i < checkers; i++) {
         runners[i] = (Runner){
             .shared = &shared, .checker = {job, .workers.setup = job->setup}, .next = i * count / checkers};
+        runners[i].checker.simulation =
+            (SimulationWorkers){job->setup, NULL, &runners[i].checker.workers,
+                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
         runners[i].thread = g_thread_new("check", run_checker, &runners[i]);
     }
     for (guint i = 0; i < checkers; i++) {
@@ -97,4 +102,14 @@ gboolean pool_check(CheckJob *job, GError **error) {
     if (shared.error)
         g_propagate_error(error, shared.error);
     return shared.error == NULL;
+}
+
+gboolean pool_check(CheckJob *job, GError **error) {
+    if (job->simulates)
+        choose_first_simulations(job->units);
+    if (!check_all(job, job->units, error))
+        return FALSE;
+    g_autoptr(GPtrArray) further =
+        job->simulates && !job->deep ? choose_further_simulations(job->units) : NULL;
+    return !further || !further->len || check_all(job, further, error);
 }

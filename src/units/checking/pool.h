@@ -8,7 +8,7 @@
 typedef struct {
     const Setup *setup;
     const GPtrArray *units; /* Unit */
-    gboolean deep, will_time;
+    gboolean simulates, deep, will_time;
     Progress progress;
     json_t **devices;   /* unless NULL, each side that has no description yet gets one */
     gboolean read_late; /* it is set as in an Answer */

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "protocol/messages.h"
-#include "suite/reach.h"
 
 static gboolean was_found(const Check *check, const ExpectedFault *expected) {
     for (guint i = 0; i < check->faults->len; i++) {
@@ -29,8 +28,7 @@ static gboolean may_be_unseen_read(const Check *check, const ExpectedFault *expe
 }
 
 /* The depth after which a fault that was not found is known to be absent. */
-static Depth depth_needed(const Check *check, const Plan *plan, const json_t *device,
-                          const ExpectedFault *expected) {
+static Depth depth_needed(const Check *check, const json_t *device, const ExpectedFault *expected) {
     if (!check_has_run(check))
         return DEPTH_NATIVE;
     if (expected->kind == FAULT_OUT_OF_BOUNDS && !description_is_cpu(device) &&
@@ -42,8 +40,9 @@ static Depth depth_needed(const Check *check, const Plan *plan, const json_t *de
     case FAULT_UNINITIALIZED:
         return DEPTH_FULL;
     case FAULT_OUT_OF_BOUNDS:
-        return !expected->buffer && plan_reaches(plan, FEATURE_ARRAY) ? DEPTH_ACCESSES : DEPTH_NATIVE;
+        return !expected->buffer ? DEPTH_ACCESSES : DEPTH_NATIVE;
     case FAULT_RACE:
+    case FAULT_UNDEFINED:
     case FAULT_BARRIER_DIVERGENCE:
         return DEPTH_ACCESSES;
     default:
@@ -64,7 +63,7 @@ static void settle_control(Check *check, const Plan *plan, const json_t *device,
         const ExpectedFault *expected = &g_array_index(plan->expected_faults, ExpectedFault, i);
         if (was_found(check, expected))
             continue;
-        if (depth >= depth_needed(check, plan, device, expected)) {
+        if (depth >= depth_needed(check, device, expected)) {
             check_conclude(check, STATUS_FAILED, missed(expected, REASON_CONTROL_MISSED));
             return;
         }
@@ -74,7 +73,7 @@ static void settle_control(Check *check, const Plan *plan, const json_t *device,
     if (unseen)
         check_conclude(
             check, STATUS_SKIPPED,
-            missed(unseen, depth == DEPTH_NATIVE ? REASON_CONTROL_NEEDS_DEEP : REASON_CONTROL_UNSIMULATED));
+            missed(unseen, depth == DEPTH_EDGES ? REASON_CONTROL_NEEDS_DEEP : REASON_CONTROL_UNSIMULATED));
     for (guint i = 0; i < check->faults->len; i++)
         ((Fault *)check->faults->pdata[i])->standing = STANDING_EXPECTED;
 }

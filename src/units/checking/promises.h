@@ -7,7 +7,8 @@
 /* How much Oclgrind has seen of a case. */
 typedef enum {
     DEPTH_NATIVE,   /* it was not asked */
-    DEPTH_GAVE_UP,  /* not the whole run */
+    DEPTH_GAVE_UP,  /* it is missing, or failed */
+    DEPTH_EDGES,    /* some of its work-groups */
     DEPTH_ACCESSES, /* all but uninitialised values */
     DEPTH_FULL,
 } Depth;

@@ -3,18 +3,9 @@
 #include <float.h>
 #include <math.h>
 
-static gboolean takes(const Step *step, const Buffer *buffer) {
-    for (guint i = 0; step->launch && i < step->launch->arguments->len; i++) {
-        const Argument *argument = &g_array_index(step->launch->arguments, Argument, i);
-        if (argument->kind == ARGUMENT_BUFFER && argument->buffer == buffer)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static const Step *last_launch_with(const Plan *plan, const Buffer *buffer) {
     for (guint i = plan->steps->len; i-- > 0;)
-        if (takes(plan->steps->pdata[i], buffer))
+        if (step_takes(plan->steps->pdata[i], buffer))
             return plan->steps->pdata[i];
     return NULL;
 }
@@ -211,6 +202,7 @@ void blame_dependence(Check *check, const Plan *plan, const Deviation *deviation
                          ? FAULT_UNINITIALIZED
                      : follows == REASON_FOLLOWS_CANARIES ? FAULT_OUT_OF_BOUNDS
                                                           : FAULT_RACE;
+    reason->cause = kind == FAULT_RACE ? LIKELY_CHANCE : LIKELY_NONE;
     /* The index is of the result, so it says nothing about another buffer or about what lies outside. */
     if (culprit == deviation->buffer && kind != FAULT_OUT_OF_BOUNDS)
         add_deviation(check, kind, deviation, reason);

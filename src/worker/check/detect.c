@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "suite/contents.h"
-#include "suite/reach.h"
+#include "suite/traits.h"
 #include "worker/check/apart.h"
+#include "worker/check/causes.h"
 #include "worker/check/image_bounds.h"
 #include "worker/check/judge.h"
 #include "worker/check/leftovers.h"
@@ -21,6 +22,7 @@ typedef struct {
     gboolean may_vary;
     Rounding *rounding;
     gboolean *is_fixed; /* by position: the result came out the same, bit for bit, under other poison */
+    gboolean has_varied;
 } Examination;
 
 static gboolean expected_of(const Examination *exam, const Buffer *buffer, Expected *expected,
@@ -124,10 +126,11 @@ static gboolean promises_more(const Examination *exam) {
     return FALSE;
 }
 
-static gboolean judge_later_run(const Examination *exam, const Conditions *conditions, GError **error) {
+static gboolean judge_later_run(Examination *exam, const Conditions *conditions, GError **error) {
     if (is_unsteady(exam))
         return TRUE;
     gboolean differs = snapshot_differs(exam->first, exam->trial, TOLERANCE_EXACT, NULL);
+    exam->has_varied |= differs;
     /* A kernel may rely on the alignment that buffers have in real use. */
     Conditions aligned = {.palette = conditions->palette};
     if (differs && exam->may_vary && conditions->tight_alignment) {
@@ -192,7 +195,7 @@ static gboolean run_on_leftovers(const Examination *exam, GError **error) {
 static Reason *obstacle_to_reversal(const Examination *exam) {
     if (is_unsteady(exam) || exam->may_vary)
         return reason_new(is_unsteady(exam) ? REASON_ORDER_UNSTEADY : REASON_ORDER_MAY_VARY);
-    if (plan_renames_ids(exam->subject->plan))
+    if (plan_has_trait(exam->subject->plan, TRAIT_RENAMES_IDS))
         return reason_new(REASON_ORDER_RENAMED);
     return exam->order->probe_level == PROBE_NONE ? reason_new(REASON_ORDER_UNBUILT) : NULL;
 }
@@ -211,6 +214,13 @@ static gboolean run_probes(const Examination *exam, GError **error) {
     Inquiry inquiry = inquiry_of(exam);
     return dependence_probe(&inquiry, exam->order->tight_alignment, !obstacle, exam->order->probe_level,
                             error);
+}
+
+static gboolean has_open_results(const Examination *exam) {
+    for (guint i = 0; i < exam->subject->plan->buffers->len; i++)
+        if (exam->first->wanted[i])
+            return TRUE;
+    return FALSE;
 }
 
 static void note_guards(const Examination *exam) {
@@ -266,7 +276,9 @@ static void note_empty_results(const Examination *exam) {
     }
 }
 
-gboolean detect_faults(const Examined *examined, Check *check, Caveats *caveats, GError **error) {
+gboolean detect_faults(const Examined *examined, Answer *answer, GError **error) {
+    Check *check = answer->check;
+    Caveats *caveats = &answer->caveats;
     g_auto(ImageBounds) images = {0};
     const Subject *subject = &images.subject;
     const CheckOrder *order = examined->order;
@@ -278,16 +290,20 @@ gboolean detect_faults(const Examined *examined, Check *check, Caveats *caveats,
         return FALSE;
     g_autoptr(Rounding) rounding = rounding_new(subject);
     g_autofree gboolean *is_fixed = g_new0(gboolean, subject->plan->buffers->len);
-    Examination exam = {subject, order, check, trial, NULL, subject_may_vary(subject), rounding, is_fixed};
+    Examination exam = {subject,  order,    check, trial, NULL, order->may_vary[subject->side],
+                        rounding, is_fixed, FALSE};
     gboolean ran = run_apart(&exam, error) && run_plain(&exam, error) && run_on_leftovers(&exam, error) &&
                    run_probes(&exam, error);
     g_autoptr(Snapshot) first = exam.first;
     trial_blame_breaches(trial);
     if (!ran || !local_memory_check(subject, trial_calls(trial), check, error))
         return FALSE;
+    causes_from_arguments(check, trial_calls(trial));
     note_guards(&exam);
     note_hidden_layouts(&exam);
     note_empty_results(&exam);
+    answer->has_open_results = has_open_results(&exam);
+    answer->was_seen_to_vary = exam.has_varied;
     for (guint i = 0; check->faults->len && i < subject->plan->buffers->len; i++)
         is_fixed[i] = FALSE;
     if (order->will_time)

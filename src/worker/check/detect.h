@@ -10,6 +10,6 @@ typedef struct {
     gboolean same_suite;
 } Examined;
 
-/* Adds what it finds to the check. A case that cannot be built, launched or fitted is an error with that
- * code. */
-gboolean detect_faults(const Examined *examined, Check *check, Caveats *caveats, GError **error);
+/* Adds what it finds to the answer and its check. A case that cannot be built, launched or fitted is an error
+ * with that code. */
+gboolean detect_faults(const Examined *examined, Answer *answer, GError **error);

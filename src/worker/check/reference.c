@@ -128,7 +128,7 @@ static void note_other_work(const Pairing *pairing, ReasonKind why, const Buffer
 gboolean reference_compare(const Comparing *comparing, Caveats *caveats, GError **error) {
     const Plan *base = comparing->base->plan;
     g_autoptr(Rounding) rounding = rounding_new(comparing->base);
-    g_autoptr(Variation) variation = variation_new(comparing->base, comparing->order->probe_level);
+    g_autoptr(Variation) variation = variation_new(comparing->base, comparing->order);
     Pairing pairing = {comparing, rounding, variation, .caveats = caveats};
     if (!comparing->same_suite && !workload_compare(base, comparing->head->plan, &pairing.change, error))
         return FALSE;

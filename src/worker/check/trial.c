@@ -309,6 +309,10 @@ const void *trial_result(const Trial *trial, const Buffer *buffer) {
     return trial->slots[buffer->position].result;
 }
 
+const void *trial_peek(Trial *trial, const Buffer *buffer, GError **error) {
+    return padded_contents(trial->slots[buffer->position].padded, error);
+}
+
 const void *trial_read(Trial *trial, const Buffer *buffer, GError **error) {
     const Slot *slot = &trial->slots[buffer->position];
     return buffer->role == ROLE_SCRATCH ? padded_contents(slot->padded, error) : slot->result;

@@ -33,6 +33,8 @@ gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error);
 /* A run in parts, which judges nothing at its end: the start, then each step in order. */
 gboolean trial_start(Trial *trial, const Conditions *conditions, GError **error);
 gboolean trial_step(Trial *trial, guint position, GError **error);
+/* A buffer's contents between two steps, valid until the next. */
+const void *trial_peek(Trial *trial, const Buffer *buffer, GError **error);
 
 /* The contents after the last run, valid until the next; NULL for scratch of which nothing is promised. */
 const void *trial_result(const Trial *trial, const Buffer *buffer);

@@ -1,18 +1,18 @@
 #include "worker/check/variation.h"
 
-#include "suite/reach.h"
+#include "suite/traits.h"
 #include "worker/check/snapshot.h"
 
 enum { RUNS = 6 };
 
 struct Variation {
     const Subject *subject;
-    ProbeLevel level;
+    const CheckOrder *order;
     Steadiness *found; /* by position; NULL until the case has run */
 };
 
-Variation *variation_new(const Subject *subject, ProbeLevel level) {
-    return g_memdup2(&(Variation){subject, level, NULL}, sizeof(Variation));
+Variation *variation_new(const Subject *subject, const CheckOrder *order) {
+    return g_memdup2(&(Variation){subject, order, NULL}, sizeof(Variation));
 }
 
 void variation_free(Variation *variation) {
@@ -37,12 +37,14 @@ static void observe(Variation *variation) {
     const GPtrArray *buffers = subject->plan->buffers;
     variation->found = g_new0(Steadiness, buffers->len);
     g_autoptr(Check) unheard = check_new(subject->plan->name, subject->side);
-    g_autoptr(Trial) trial = subject_may_vary(subject) ? trial_new(subject, unheard, NULL) : NULL;
+    g_autoptr(Trial) trial =
+        variation->order->may_vary[subject->side] ? trial_new(subject, unheard, NULL) : NULL;
     if (!trial || !trial_run(trial, &(Conditions){.stage = STAGE_PROBE}, NULL))
         return;
     g_autoptr(Snapshot) first = snapshot_take(subject->plan, trial, NULL);
-    gboolean can_reverse = variation->level == PROBE_UNOPTIMISED && plan_has_source(subject->plan) &&
-                           !plan_renames_ids(subject->plan);
+    gboolean can_reverse = variation->order->probe_level == PROBE_UNOPTIMISED &&
+                           plan_has_source(subject->plan) &&
+                           !plan_has_trait(subject->plan, TRAIT_RENAMES_IDS);
     for (guint run = 1; run <= RUNS; run++) {
         gboolean reversed = run == RUNS && can_reverse;
         if (!trial_run(trial,

@@ -12,7 +12,7 @@ typedef enum {
 typedef struct Variation Variation;
 
 /* Nothing is run until it is needed. The subject must outlive it. */
-Variation *variation_new(const Subject *subject, ProbeLevel level);
+Variation *variation_new(const Subject *subject, const CheckOrder *order);
 void variation_free(Variation *variation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Variation, variation_free)
 

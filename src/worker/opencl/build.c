@@ -62,7 +62,8 @@ static const char *const *versions_for(const Device *device, const Program *prog
     if (program->il || strstr(program->options, "-cl-std=") || strstr(extra, "-cl-std="))
         return GIVEN;
     /* These releases compile a call of this function as 1.2, and then abort at the launch. */
-    return g_regex_match_simple("PoCL [4-6]\\.", or_empty(json_get_text(device->description, "runtime")), 0, 0) &&
+    return g_regex_match_simple("PoCL [4-6]\\.", or_empty(json_get_text(device->description, "runtime")), 0,
+                                0) &&
                    program_mentions(program, "wait_group_events")
                ? THEIRS_FIRST
                : OURS_FIRST;
@@ -117,14 +118,18 @@ Build *build_program(Device *device, const Program *program, const Variant *vari
 }
 
 void build_stash(Build *build) {
+    size_t kernels = 0;
+    clGetProgramInfo(build->handle, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
+    if (kernels <= MAX_STASHED_KERNELS)
+        build_stash_any(build);
+}
+
+void build_stash_any(Build *build) {
     if (build->is_stashed)
         return;
     build->is_stashed = TRUE;
-    size_t kernels = 0;
     size_t size = 0;
-    clGetProgramInfo(build->handle, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
-    if (kernels > MAX_STASHED_KERNELS ||
-        clGetProgramInfo(build->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS ||
+    if (clGetProgramInfo(build->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS ||
         !size)
         return;
     g_autofree unsigned char *binary = g_malloc(size);

@@ -18,7 +18,7 @@
  * to build with a prelude or an appendix. */
 typedef struct {
     const char *side_options, *options; /* added after the program's own */
-    const char *prelude;  /* put before the source, and before each linked one */
+    const char *prelude;                /* put before the source, and before each linked one */
     const char *appendix; /* put after the source, which holds the kernel, and after no linked one */
     /* Builds that differ only in this are separate objects. Each side has its own, so that identical sources
      * are measured as any others are. */
@@ -31,7 +31,7 @@ typedef struct {
     char *key;              /* equal for builds of the same text and options */
     const Program *program; /* the one that it was last asked for by */
     char *options;          /* the side's */
-    const char *version; /* static: the option that we added for the language's version; may be empty */
+    const char *version;    /* static: the option that we added for the language's version; may be empty */
     gboolean is_stashed;
     GError *error; /* why there is no handle */
 } Build;
@@ -42,6 +42,8 @@ Build *build_program(Device *device, const Program *program, const Variant *vari
 
 /* Stashes the binary: on PoCL it loads in a fifteenth of the time that a cached source takes. */
 void build_stash(Build *build);
+/* The same however many kernels it has, for a runtime that has its binary ready. */
+void build_stash_any(Build *build);
 
 void build_free(gpointer data);
 

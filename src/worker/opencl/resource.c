@@ -24,12 +24,6 @@ Resource *resource_new(Device *device, const Buffer *buffer, GError **error) {
     return resource_new_wider(device, buffer, 0, error);
 }
 
-Resource *resource_new_plain(Device *device, const Buffer *buffer, GError **error) {
-    return buffer->storage == STORAGE_SVM
-               ? resource_new_bytes(device, STORAGE_BUFFER, buffer_size(buffer), error)
-               : resource_new(device, buffer, error);
-}
-
 Resource *resource_new_bytes(Device *device, Storage storage, size_t size, GError **error) {
     return resource_new(
         device, &(Buffer){.storage = storage, .layout = layout_of_scalar(ELEMENT_UINT8), .count = size},

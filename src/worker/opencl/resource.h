@@ -41,8 +41,6 @@ struct Resource {
 gboolean resource_fits(const Device *device, const Buffer *buffer, GError **error);
 
 Resource *resource_new(Device *device, const Buffer *buffer, GError **error);
-/* For a simulator, which has no SVM: an ordinary buffer stands in for that. */
-Resource *resource_new_plain(Device *device, const Buffer *buffer, GError **error);
 /* An image with further columns on its right, which only kernels see. */
 Resource *resource_new_wider(Device *device, const Buffer *buffer, size_t spare_columns, GError **error);
 /* Bytes in a buffer or in SVM. */

@@ -1,4 +1,4 @@
--- Faults that take --deep, each with its repaired twin. The faulty ones are negative controls.
+-- Faults that take the simulator, each with its repaired twin. The faulty ones are negative controls.
 local twins = require "twins"
 
 local function control(name, kind, details, describe)
