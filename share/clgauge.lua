@@ -135,6 +135,7 @@ function Image2DArray(type, channels, settings) end
 ---| "timeout"
 ---| "build"
 ---| "launch"
+---| "undefined"
 
 ---@class clgauge.Declaration
 ---@field name string the start of each case's name

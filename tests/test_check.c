@@ -104,7 +104,7 @@ static void test_edge_kernels(void) {
     static const Outcome OUTCOMES[] = {
         {"far", "passed", NULL, NULL},
         {"negate", "failed", "input-modified x 3 1", "found -0"},
-        {"last", "failed", "race y 0 1", "reverse order"},
+        {"last", "failed", "race y 0 1", "both write y[0]"},
     };
     sandbox_expect(box, 1, "clgauge check --format json");
     assert_outcomes(box, OUTCOMES);
