@@ -61,7 +61,7 @@ static void test_bad_kernels_among_good(void) {
     assert_contains(box->err, "4 kernels: it does not compile (lost, ");
     assert_contains(box->err, "1 kernel: an output is mostly NaN or infinite (not_a_number)");
     assert_contains(box->err, "1 kernel: an output stays unwritten (idle)");
-    assert_contains(box->err, "1 kernel: the fault crash (wild)");
+    assert_contains(box->err, "1 kernel: the fault out-of-bounds (wild)");
     assert_contains(box->out, "MAKE(float) is left out");
     assert_contains(box->out, "calls_helper is left out: k.cl does not compile");
     assert_lacks(box->out, "defines");

@@ -104,6 +104,7 @@
     KIND(HANGS_IN_REVERSE, "hangs-in-reverse") \
     KIND(LOCAL_MEMORY_SHORT, "local-memory-short") \
     KIND(SIMULATED_ACCESS, "simulated-access") \
+    KIND(SIMULATED_WILD, "simulated-wild") \
     KIND(SIMULATED_INDEX, "simulated-index") \
     KIND(SIMULATED_RACE, "simulated-race") \
     KIND(SIMULATED_DIVERGENCE, "simulated-divergence") \
@@ -134,6 +135,7 @@
     KIND(CHANCE, "chance") \
     KIND(SKIPPED_BARRIER, "skipped-barrier") \
     KIND(UNSET_VALUE, "unset-value") \
+    KIND(WILD_POINTER, "wild-pointer") \
     KIND(SHORT_ARRAY, "short-array") \
     KIND(VECTOR_OF_THREE, "vector-of-three") \
     KIND(ONE_BUFFER, "one-buffer") \

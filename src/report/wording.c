@@ -157,6 +157,7 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
         "or the compiler removed an array that the kernel does not need",
     [REASON_SIMULATED_ACCESS] =
         WHO " {writes|writes|reads} outside <its {memory} array><{buffer}, at {buffer}[{index}]>",
+    [REASON_SIMULATED_WILD] = WHO " {writes|writes|reads} global memory that belongs to no buffer",
     [REASON_SIMULATED_INDEX] = WHO " uses the index {value} in an array of {length}",
     [REASON_SIMULATED_RACE] =
         WHO " and another<, work-item {other_item}><, at {other_file}:{other_line},> {both_write|both "
@@ -189,6 +190,7 @@ static const char *const CAUSES[LIKELY_COUNT] = {
     [LIKELY_ENDLESS_LOOP] = "a loop that never ends, or a barrier that some work-items miss",
     [LIKELY_CHANCE] = "a missing barrier, work-items or groups that use the same element without atomics, or "
                       "local or private memory that is read before it is written",
+    [LIKELY_WILD_POINTER] = "a null or wild pointer, or an index outside an array of the program",
     [LIKELY_SHORT_ARRAY] = "an index that is off by one, or an array that is too small for the work-group",
     [LIKELY_VECTOR_OF_THREE] = "a buffer with three elements for each {type}, which takes the room of four "
                                "({bytes} bytes); vload3 and vstore3 use packed ones" SIZES,

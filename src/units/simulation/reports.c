@@ -54,10 +54,14 @@ static void judge_access(Reader *reader) {
     if (known && address->offset >= 0 &&
         address->offset / (gint64)address->buffer->layout->size < known->index)
         g_ptr_array_remove(check->faults, (gpointer)known);
-    LikelyCause cause = address->offset < 0 ? LIKELY_BELOW_ZERO
-                        : address->buffer   ? LIKELY_WRONG_INDEX
-                                            : LIKELY_SHORT_ARRAY;
-    add_number(add_fault(reader, FAULT_OUT_OF_BOUNDS, REASON_SIMULATED_ACCESS, cause), "writes", is_write);
+    gboolean is_wild = !address->buffer && g_strcmp0(address->space, "global") == 0;
+    LikelyCause cause = is_wild               ? LIKELY_WILD_POINTER
+                        : address->offset < 0 ? LIKELY_BELOW_ZERO
+                        : address->buffer     ? LIKELY_WRONG_INDEX
+                                              : LIKELY_SHORT_ARRAY;
+    add_number(add_fault(reader, FAULT_OUT_OF_BOUNDS,
+                         is_wild ? REASON_SIMULATED_WILD : REASON_SIMULATED_ACCESS, cause),
+               "writes", is_write);
 }
 
 static void judge_index(Reader *reader) {
