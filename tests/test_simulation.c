@@ -3,7 +3,7 @@
 
 #include "support/outcomes.h"
 
-enum { SMALL_TWINS = 6, EDGE_TWINS = 19 };
+enum { SMALL_TWINS = 6, EDGE_TWINS = 20 };
 
 static void test_small_cases(void) {
     static const Outcome FAULTS[] = {
@@ -54,6 +54,7 @@ static void test_edges(void) {
         {"through_scratch/faulty", "failed", "uninitialized y", "stored in scratch"},
         {"late_launch/faulty", "failed", "out-of-bounds", "launch 10 of 14"},
         {"one_buffer/faulty", "failed", "race y", "one buffer"},
+        {"beside_images/faulty", "failed", "uninitialized", "private variables"},
         {"points/faulty", "failed", "out-of-bounds y 192 64", "(16 bytes)"},
     };
     g_autoptr(Sandbox) box = sandbox_new();

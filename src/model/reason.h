@@ -105,6 +105,7 @@
     KIND(LOCAL_MEMORY_SHORT, "local-memory-short") \
     KIND(SIMULATED_ACCESS, "simulated-access") \
     KIND(SIMULATED_WILD, "simulated-wild") \
+    KIND(FOLLOWS_VARIABLES, "follows-variables") \
     KIND(SIMULATED_INDEX, "simulated-index") \
     KIND(SIMULATED_RACE, "simulated-race") \
     KIND(SIMULATED_DIVERGENCE, "simulated-divergence") \

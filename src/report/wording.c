@@ -158,6 +158,9 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
     [REASON_SIMULATED_ACCESS] =
         WHO " {writes|writes|reads} outside <its {memory} array><{buffer}, at {buffer}[{index}]>",
     [REASON_SIMULATED_WILD] = WHO " {writes|writes|reads} global memory that belongs to no buffer",
+    [REASON_FOLLOWS_VARIABLES] =
+        "in {file}, the results of {launch} change with what its private variables start as" LIKELY
+        "a variable or array that is read before it is written",
     [REASON_SIMULATED_INDEX] = WHO " uses the index {value} in an array of {length}",
     [REASON_SIMULATED_RACE] =
         WHO " and another<, work-item {other_item}><, at {other_file}:{other_line},> {both_write|both "

@@ -125,6 +125,15 @@ kernel void points(global float3 *y) {
     y[get_global_id(0)] = 1;
 }
 
+// Beside images the simulator cannot follow an unset value, so only its effect shows.
+kernel void beside_images(write_only image2d_t y, read_only image2d_t x) {
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    float4 sum PICK(, = 0);
+    for (int i = 0; i < get_image_width(x) / 32; i++)
+        sum += read_imagef(x, (int2)(i, at.y));
+    write_imagef(y, at, sum);
+}
+
 // The kernels below are right.
 
 kernel void idle_items(global float *y, global const float *x, int n) {

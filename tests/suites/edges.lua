@@ -43,6 +43,12 @@ twins("one_buffer", function(k, repaired)
   launch(k "shift", { range = 4096, workgroup = GROUP }, y, repaired and input("x", Int32, 4096, iota()) or y)
 end)
 
+twins("beside_images", function(k)
+  local pixels = Image2D(Float32, 4)
+  launch(k "beside_images", { range = { 128, 128 }, workgroup = { 8, 8 } }, output("y", pixels, { 128, 128 }),
+    input("x", pixels, { 128, 128 }, 1))
+end)
+
 twins("points", function(k, repaired)
   launch(k "points", { range = 64 }, output("y", Float32, repaired and 4 * 64 or 3 * 64))
 end)

@@ -141,7 +141,7 @@ static void simulate_launch(Progression *run) {
     run->has_feeder &= !is_cut;
 }
 
-gboolean pass_run(SimulationWorkers *workers, const PassOrder *order, Pass *pass, GError **error) {
+static gboolean pass_run(SimulationWorkers *workers, const PassOrder *order, Pass *pass, GError **error) {
     const GPtrArray *steps = order->plan->steps;
     *pass = (Pass){.sightings.check = check_new(order->plan->name, order->side),
                    .is_whole = TRUE,
@@ -175,4 +175,12 @@ void pass_clear(Pass *pass) {
     sightings_clear(&pass->sightings);
     g_clear_error(&pass->failure);
     g_clear_pointer(&pass->results, g_ptr_array_unref);
+}
+
+gboolean search_pass(const Search *search, SimulationOrder settings, Pass *pass, GError **error) {
+    PassOrder order = search->order;
+    settings.macros = order.order.macros;
+    order.order = settings;
+    pass_clear(pass);
+    return pass_run(search->workers, &order, pass, error);
 }

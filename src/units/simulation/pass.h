@@ -37,7 +37,17 @@ typedef struct {
     GPtrArray *results;   /* by step: the digest of its results, or NULL */
 } Pass;
 
-/* Fills a cleared pass. The only error is that the simulator cannot be started. */
-gboolean pass_run(SimulationWorkers *workers, const PassOrder *order, Pass *pass, GError **error);
 void pass_clear(Pass *pass);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
+
+/* All passes over one case. */
+typedef struct {
+    SimulationWorkers *workers;
+    PassOrder order;
+    const Check *native; /* the real device's */
+    Check *found;
+} Search;
+
+/* Runs a pass with the search's order and these settings, in place of the one that `pass` holds. The only
+ * error is that the simulator cannot be started. */
+gboolean search_pass(const Search *search, SimulationOrder settings, Pass *pass, GError **error);

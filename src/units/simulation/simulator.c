@@ -6,93 +6,17 @@
 #include "support/error.h"
 #include "units/checking/merge.h"
 #include "units/simulation/cache.h"
-
-typedef struct {
-    SimulationWorkers *workers;
-    PassOrder order;
-    const Check *native;
-    Check *found;
-} Search;
-
-static gboolean run_pass(const Search *search, SimulationOrder settings, Pass *pass, GError **error) {
-    PassOrder order = search->order;
-    settings.macros = order.order.macros;
-    order.order = settings;
-    pass_clear(pass);
-    return pass_run(search->workers, &order, pass, error);
-}
-
-static gboolean has_symptom(const Check *check) {
-    return check_has_kind(check, FAULT_RACE) || check_has_kind(check, FAULT_WRONG_VALUE) ||
-           check_has_kind(check, FAULT_CRASH) || check_has_kind(check, FAULT_TIMEOUT);
-}
-
-/* Runs the case with private variables that start as zeros, and again with a pattern in them. */
-static gboolean results_differ(const Pass *a, const Pass *b) {
-    for (guint i = 0; i < a->results->len; i++)
-        if (a->results->pdata[i] && b->results->pdata[i] &&
-            !g_str_equal(a->results->pdata[i], b->results->pdata[i]))
-            return TRUE;
-    return a->sightings.check->faults->len != b->sightings.check->faults->len;
-}
-
-/* Runs the case with private variables that start as zeros, and with a pattern in them. A difference counts
- * if each run can be repeated. */
-static gboolean results_follow_variables(const Search *search, Scope scope) {
-    g_auto(Pass) zeros = {0};
-    g_auto(Pass) pattern = {0};
-    g_auto(Pass) again = {0};
-    const SimulationOrder with_zeros = {scope, .wants_results = TRUE};
-    const SimulationOrder with_pattern = {scope, .sets_variables = TRUE, .wants_results = TRUE};
-    return run_pass(search, with_zeros, &zeros, NULL) && run_pass(search, with_pattern, &pattern, NULL) &&
-           results_differ(&zeros, &pattern) && run_pass(search, with_zeros, &again, NULL) &&
-           !results_differ(&zeros, &again) && run_pass(search, with_pattern, &again, NULL) &&
-           !results_differ(&pattern, &again);
-}
-
-static void drop_unset_values(Check *check) {
-    for (guint i = check->faults->len; i-- > 0;)
-        if (((const Fault *)check->faults->pdata[i])->kind == FAULT_UNINITIALIZED)
-            g_ptr_array_remove_index(check->faults, i);
-}
-
-/* Oclgrind 21.10 takes lane 11 of any shuffle for unset. That report stays when all variables are set. */
-static gboolean may_be_lane_11(const Search *search, Scope scope) {
-    g_auto(Pass) pass = {0};
-    return plan_has_trait(search->order.plan, TRAIT_WIDE_VECTORS) &&
-           run_pass(search,
-                    (SimulationOrder){scope, .tracks_values = TRUE, .watches_shuffles = TRUE,
-                                      .sets_variables = TRUE},
-                    &pass, NULL) &&
-           (pass.failure || pass.was_cut ||
-            (pass.saw_shuffle && check_has_kind(pass.sightings.check, FAULT_UNINITIALIZED)));
-}
-
-/* A stray read, a race or a missed barrier also gives unset values, which then say nothing new. */
-static void weigh_unset_values(const Search *search, Scope scope, Sightings *sightings) {
-    Check *check = sightings->check;
-    guint unset = check_count_faults(check, REASON_SIMULATED_UNSET);
-    if (check->faults->len > unset) {
-        drop_unset_values(check);
-        return;
-    }
-    gboolean is_open = unset ? may_be_lane_11(search, scope) : sightings->unset_use != NULL;
-    if (!is_open)
-        return;
-    if (!has_symptom(search->native) && !results_follow_variables(search, scope))
-        drop_unset_values(check);
-    else if (!unset)
-        sightings_blame_unset_use(sightings);
-}
+#include "units/simulation/unset.h"
 
 /* Tracking values is the part of Oclgrind that fails most, so the rest then gets a pass without. */
 static gboolean search_scope(Search *search, Scope scope, Pass *pass, Depth *depth, GError **error) {
     gboolean finds_races = scope == SCOPE_ALL || !plan_needs_windows(search->order.plan);
-    if (!run_pass(search, (SimulationOrder){scope, finds_races, .tracks_values = TRUE}, pass, error))
+    gboolean can_track = unset_can_be_tracked(search->order.plan);
+    if (!search_pass(search, (SimulationOrder){scope, finds_races, .tracks_values = can_track}, pass, error))
         return FALSE;
-    gboolean tracked_values = !g_error_matches(pass->failure, CLGAUGE_ERROR, ERROR_CRASH);
-    if (!tracked_values &&
-        !run_pass(search, (SimulationOrder){scope, .finds_races = finds_races}, pass, error))
+    gboolean tracking_failed = can_track && g_error_matches(pass->failure, CLGAUGE_ERROR, ERROR_CRASH);
+    if (tracking_failed &&
+        !search_pass(search, (SimulationOrder){scope, .finds_races = finds_races}, pass, error))
         return FALSE;
     /* The device's own branches may use what Oclgrind lacks. The others may leave other things in scratch. */
     if (pass->failure && pass->failure->code != ERROR_TIMEOUT && search->order.order.macros) {
@@ -101,13 +25,13 @@ static gboolean search_scope(Search *search, Scope scope, Pass *pass, Depth *dep
         check_not_run(search->found, reason_new(REASON_SIMULATOR_OTHER_BRANCHES));
         return search_scope(search, scope, pass, depth, error);
     }
-    if (!tracked_values && !pass->failure)
+    if (tracking_failed && !pass->failure)
         check_not_run(search->found, reason_new(REASON_SIMULATOR_NO_VALUES));
-    weigh_unset_values(search, scope, &pass->sightings);
+    unset_weigh(search, scope, &pass->sightings);
     merge_findings(search->found, pass->sightings.check);
     *depth = pass->failure                     ? DEPTH_GAVE_UP
              : !pass->is_whole || !finds_races ? DEPTH_EDGES
-             : tracked_values                  ? DEPTH_FULL
+             : can_track && !tracking_failed   ? DEPTH_FULL
                                                : DEPTH_ACCESSES;
     return TRUE;
 }
@@ -126,7 +50,7 @@ static gboolean search_windows(const Search *search, GError **error) {
     g_auto(Pass) pass = {0};
     for (Scope scope = SCOPE_FRONT; scope <= (has_large_image(search->order.plan) ? SCOPE_FRONT : SCOPE_BACK);
          scope++) {
-        if (!run_pass(search, (SimulationOrder){scope, .finds_races = TRUE}, &pass, error))
+        if (!search_pass(search, (SimulationOrder){scope, .finds_races = TRUE}, &pass, error))
             return FALSE;
         if (pass.failure || pass.was_cut || pass.sightings.left_window)
             check_not_run(search->found, reason_new(REASON_SIMULATOR_TOO_LARGE));
