@@ -10,7 +10,8 @@ static const Outcome IMAGE_FAULTS[] = {
     {"clobber/faulty", "failed", "input-modified x 48 48", "(x 0, y 1, channel 0): found 7"},
     {"last_wins/faulty", "failed", "race y 0 48", NULL},
     {"unset/faulty", "failed", "uninitialized x", NULL},
-    {"no_mask/faulty", "failed", "out-of-bounds y 48 80", "writes 20 pixels outside y, first at (x 12, y 0), on line 37"},
+    {"no_mask/faulty", "failed", "out-of-bounds y 48 80",
+     "writes 20 pixels outside y, first at (x 12, y 0), on line 37"},
     {"no_sampler/faulty", "failed", "out-of-bounds x -4 -", "reads 5 pixels outside x, first at (x -1, y 0)"},
     {"bare_sampler/faulty", "failed", "out-of-bounds x 48 -", "CLK_ADDRESS_NONE"},
     {"given_sampler/faulty", "failed", "out-of-bounds x 240 -", "first at (x 0, y 5)"},
@@ -88,10 +89,13 @@ static void test_misfits(void) {
         {"layout/right", "passed", NULL, NULL},
         {"layout/half", "passed", NULL, NULL},
         {"layout/cast", "passed", NULL, NULL},
-        {"layout/alignment", "failed", "launch", "misfits.lua:22): argument 1 (Item* x) has its field 'at' at byte 16, and the suite's Struct has it at byte 4"},
+        {"layout/alignment", "failed", "launch",
+         "misfits.lua:24): argument 1 (Item* x) has its field 'at' at byte 16, and the suite's Struct has it "
+         "at byte 4"},
         {"layout/by_value", "failed", "launch", "field 'n' at byte 32"},
         {"layout/length", "failed", "launch", "has 6 bytes in its field 'n', and the suite's Struct has 4"},
-        {"layout/class", "failed", "launch", "has floats in its field 'at', and the suite's Struct has Int32x3"},
+        {"layout/class", "failed", "launch",
+         "has floats in its field 'at', and the suite's Struct has Int32x3"},
         {"layout/name", "failed", "launch", "does: no member named 'final'"},
         {"layout/forgotten", "failed", "launch", "has a field at byte 38"},
         {"layout/short", "failed", "launch", "has 48 bytes, and the suite's Struct has 32"},
@@ -105,6 +109,7 @@ static void test_misfits(void) {
         {"image/as_pointer", "failed", "launch", "takes a buffer, not an image"},
         {"image/format", "skipped", NULL, "lacks the format of 'x': an Image2D with sRGBA channels of Int32"},
         {"image/size", "skipped", NULL, "has a size of 16777216 in x"},
+        {"image/typedef", "passed", NULL, NULL},
         {"image/null", "failed", "launch", "takes an image"},
         {"slice/alignment", "failed", "launch", "starts at byte 12 of 'x'"},
         {"slice/empty", "passed", NULL, NULL},
@@ -114,36 +119,40 @@ static void test_misfits(void) {
     assert_outcomes(box, OUTCOMES);
 }
 
-/* With no expect(), the base's results are the reference. Each kind of memory is restored and rewritten between
- * samples, and the timed results are held to the checked ones. */
+/* With no expect(), the base's results are the reference. Each kind of memory is restored and rewritten
+ * between samples, and the timed results are held to the checked ones. */
 static void test_compare(void) {
     g_autoptr(Sandbox) box = sandbox_new();
-    sandbox_write(box, "bench/k.cl",
-                  "typedef struct { uchar tag; float3 at; } Item;\n"
-                  "kernel void draw(write_only image2d_t y, read_only image2d_t x, sampler_t s) {\n"
-                  "    int2 at = (int2)(get_global_id(0), get_global_id(1));\n"
-                  "    write_imagef(y, at, read_imagef(x, s, at + 1) * (float4)(1, 1, 0.5f, 1));\n"
-                  "}\n"
-                  "kernel void move(global Item *y, global int *none) { y[get_global_id(0)].at.z += 0.5f; }\n");
-    sandbox_write(box, "bench/a.lua",
-                  "benchmark { name = 'image', case = function()\n"
-                  "  local type, size = Image2D(UInt8, 4, { normalized = true }), { 16, 8 }\n"
-                  "  local x, y = inout('x', type, size, 0), inout('y', type, size, 9)\n"
-                  "  write(x, 200)\n"
-                  "  launch(kernel('k.cl', 'draw'), { range = { 14, 8 }, offset = 2 }, y, x, sampler { address = 'clamp' })\n"
-                  "end }\n"
-                  "local Item = Struct { { 'tag', UInt8 }, { 'at', Vector(Float32, 3) } }\n"
-                  "benchmark { name = 'items', axes = { { type = { Item, SVM(Item) } } }, case = function(p)\n"
-                  "  local y = inout('y', p.type, 64, random(0, 9))\n"
-                  "  launch(kernel('k.cl', 'move'), { range = 32 }, slice(y, 16, 32), null)\n"
-                  "  launch(kernel('k.cl', 'move'), { range = 0 }, y, output('empty', Int32, 0))\n"
-                  "end }\n");
+    sandbox_write(
+        box, "bench/k.cl",
+        "typedef struct { uchar tag; float3 at; } Item;\n"
+        "kernel void draw(write_only image2d_t y, read_only image2d_t x, sampler_t s) {\n"
+        "    int2 at = (int2)(get_global_id(0), get_global_id(1));\n"
+        "    write_imagef(y, at, read_imagef(x, s, at + 1) * (float4)(1, 1, 0.5f, 1));\n"
+        "}\n"
+        "kernel void move(global Item *y, global int *none) { y[get_global_id(0)].at.z += 0.5f; }\n");
+    sandbox_write(
+        box, "bench/a.lua",
+        "benchmark { name = 'image', case = function()\n"
+        "  local type, size = Image2D(UInt8, 4, { normalized = true }), { 16, 8 }\n"
+        "  local x, y = inout('x', type, size, 0), inout('y', type, size, 9)\n"
+        "  write(x, 200)\n"
+        "  launch(kernel('k.cl', 'draw'), { range = { 14, 8 }, offset = 2 }, y, x, sampler { address = "
+        "'clamp' })\n"
+        "end }\n"
+        "local Item = Struct { { 'tag', UInt8 }, { 'at', Vector(Float32, 3) } }\n"
+        "benchmark { name = 'items', axes = { { type = { Item, SVM(Item) } } }, case = function(p)\n"
+        "  local y = inout('y', p.type, 64, random(0, 9))\n"
+        "  launch(kernel('k.cl', 'move'), { range = 32 }, slice(y, 16, 32), null)\n"
+        "  launch(kernel('k.cl', 'move'), { range = 0 }, y, output('empty', Int32, 0))\n"
+        "end }\n");
     sandbox_commit(box, "base");
     sandbox_expect(box, 0, "clgauge run --filter / --filter image --budget 0.3 --format json");
     static const char *const ROWS[] = {"image", "items/Struct{tag,at}", "items/SVM(Struct{tag,at})"};
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++)
         g_assert_cmpfloat(json_get_number(sandbox_row(box, ROWS[i]), "median_ns"), >, 0);
-    static const char COMPARE[] = "clgauge compare HEAD . --filter items --filter image --budget 0.3 --fail-on fault --format json";
+    static const char COMPARE[] =
+        "clgauge compare HEAD . --filter items --filter image --budget 0.3 --fail-on fault --format json";
     sandbox_expect(box, 0, "sed -i 's/+= 0.5f/-= -0.5f/' bench/k.cl && %s", COMPARE);
     sandbox_expect(box, 1, "sed -i 's/0.5f/0.25f/' bench/k.cl && %s", COMPARE);
     static const Outcome CHANGED[] = {

@@ -1,7 +1,7 @@
 /* The examples are right, and their suites would notice if they were not. */
 #include "support/sandbox.h"
 
-enum { CASES = 15, SMALL_CASES = 7 };
+enum { CASES = 23, SMALL_CASES = 11 };
 
 static Sandbox *copy_examples(void) {
     Sandbox *box = sandbox_new();
@@ -43,7 +43,7 @@ static void test_wrong_kernels_fail(void) {
     g_autoptr(Sandbox) box = copy_examples();
     sandbox_expect(box, 1,
                    "sed -i 's/ += \\([a-z_]*\\[\\)/ -= \\1/; s/0.25f/0.26f/; s/high = max/high = min/; "
-                   "s/own = 0/own = 9/' bench/*.cl && clgauge check " SMALL);
+                   "s/sum += /sum -= /; s/own = 0/own = 9/' bench/*.cl && clgauge check " SMALL);
     assert_checks(box, SMALL_CASES, "failed");
 }
 

@@ -48,7 +48,7 @@ const Layout *layout_of_vector(ElementType type, size_t lanes) {
         lanes == 1 ? g_strdup(lane->cl_name) : g_strdup_printf("%s%zu", lane->cl_name, lanes);
     if (find(cl_name))
         return find(cl_name);
-    Place *places = g_new(Place, lanes);
+    Place *places = g_new0(Place, lanes);
     for (size_t i = 0; i < lanes; i++)
         places[i] = (Place){type, 0, i * lane->size};
     size_t size = (lanes == 3 ? 4 : lanes) * lane->size;
@@ -81,7 +81,7 @@ static void place_members(Layout *layout, Member *members) {
 }
 
 static void place_numbers(Layout *layout, const Member *members) {
-    Place *places = g_new(Place, layout->count);
+    Place *places = g_new0(Place, layout->count);
     for (const Member *member = members; member < members + layout->member_count; member++) {
         for (size_t i = 0; i < member_numbers(member); i++) {
             Place inner = layout_place(member->layout, i);

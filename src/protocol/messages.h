@@ -100,7 +100,7 @@ typedef enum {
     PARAMETER_AGGREGATE, /* a struct or vector by value */
     PARAMETER_IMAGE,
     PARAMETER_SAMPLER,
-    PARAMETER_UNSUPPORTED, /* a queue, or a depth or multi-sample image */
+    PARAMETER_UNSUPPORTED, /* a pipe, a queue, or a depth or multi-sample image */
     PARAMETER_UNKNOWN,     /* the runtime does not say */
 } ParameterKind;
 

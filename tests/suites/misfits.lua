@@ -16,6 +16,8 @@ kernel void vector(float4 x) {}
 kernel void named_vector(quad x) {}
 kernel void volume(read_only image3d_t x) {}
 kernel void plane(read_only image2d_t x) {}
+typedef write_only image2d_t Canvas;
+kernel void canvas(Canvas x) {}
 ]]
 
 local function case(name, kernel_name, argument)
@@ -55,6 +57,7 @@ case("image/kind", "volume", some(Image2D(Float32, 4), { 2, 2 }))
 case("image/as_pointer", "reals", some(Image2D(Float32, 4), { 2, 2 }))
 case("image/format", "plane", some(Image2D(Int32, 4, { order = "sRGBA" }), { 2, 2 }))
 case("image/size", "plane", some(Image2D(UInt8, 4), { 2^24, 1 }))
+case("image/typedef", "canvas", some(Image2D(Float32, 4), { 2, 2 }))
 case("image/null", "plane", function() return null end)
 
 case("slice/alignment", "reals", function() return slice(input("x", Float32, 64, 0), 3, 8) end)

@@ -43,7 +43,7 @@ static const char *objection(const Parameter *parameter, const Argument *argumen
     case PARAMETER_SAMPLER:
         return kind == ARGUMENT_SAMPLER ? NULL : "takes sampler { address = ..., filter = ... }";
     case PARAMETER_UNSUPPORTED:
-        return "cannot be given: queues, and depth and multi-sample images, are not supported";
+        return "cannot be given: pipes, queues, and depth and multi-sample images, are not supported";
     case PARAMETER_UNKNOWN:
         return kind == ARGUMENT_NUMBER ? "takes a typed scalar, such as Int32(n): the runtime hides its type"
                                        : NULL;
@@ -111,8 +111,7 @@ static gboolean set_argument(Call *call, guint index, const Argument *argument, 
     const char *problem = objection(call_parameter(call, index), argument);
     if (problem)
         return fail_as(error, ERROR_LAUNCH, "%s", problem);
-    const Layout *layout = argument->buffer ? argument->buffer->layout : argument->layout;
-    if (layout && layout->kind != LAYOUT_SCALAR && !declared_type_agrees(call, index, layout, error))
+    if (!declared_type_agrees(call, index, error))
         return FALSE;
     switch (argument->kind) {
     case ARGUMENT_BUFFER:

@@ -139,17 +139,26 @@ static gboolean is_hidden(const Call *call, guint index) {
     return call->build->program->il || call_parameter(call, index)->kind == PARAMETER_UNKNOWN;
 }
 
-gboolean declared_type_agrees(const Call *call, guint index, const Layout *layout, GError **error) {
+/* NULL for an argument that has none. */
+static const Layout *layout_at(const Call *call, guint index) {
+    const Argument *argument = launch_argument(call->launch, index);
+    return argument->buffer ? argument->buffer->layout : argument->layout;
+}
+
+gboolean declared_type_agrees(const Call *call, guint index, GError **error) {
+    const Layout *layout = layout_at(call, index);
+    if (!layout || layout->kind == LAYOUT_SCALAR)
+        return TRUE;
     const Parameter *parameter = call_parameter(call, index);
     g_autofree char *type_name =
         g_strstrip(g_strndup(parameter->type_name, strcspn(parameter->type_name, "*")));
     if (is_hidden(call, index) || (parameter->kind == PARAMETER_POINTER &&
                                    (layout->kind != LAYOUT_STRUCT || signature_is_built_in(type_name))))
         return TRUE;
-    /* Each round sets its arguments anew, and must not wait for the compiler. */
-    g_autofree char *key =
-        g_strjoin("\n", "layout", parameter->type_name, layout->cl_name, call->device->runtime_key,
-                  call->build->program->digest, call->build->options, NULL);
+    /* The first answer serves all later workers. A round must not wait for the compiler, and the simulator,
+     * which leaves anything in the padding of a constant, would give a wrong one. */
+    g_autofree char *key = g_strjoin("\n", "layout", parameter->type_name, layout->cl_name,
+                                     call->build->program->digest, call->build->options, NULL);
     g_autoptr(GBytes) stashed = stash_get(key);
     g_autofree char *difference = stashed ? g_strdup(g_bytes_get_data(stashed, NULL))
                                   : layout->kind == LAYOUT_STRUCT
@@ -163,8 +172,7 @@ gboolean declared_type_agrees(const Call *call, guint index, const Layout *layou
 
 gboolean declared_type_is_hidden(const Call *call) {
     for (guint i = 0; i < call->launch->arguments->len; i++) {
-        const Argument *argument = launch_argument(call->launch, i);
-        const Layout *layout = argument->buffer ? argument->buffer->layout : argument->layout;
+        const Layout *layout = layout_at(call, i);
         if (layout && layout->kind == LAYOUT_STRUCT && is_hidden(call, i))
             return TRUE;
     }

@@ -4,9 +4,9 @@
 
 #include "worker/opencl/call.h"
 
-/* Checks argument `index`, which is a value or a buffer of that layout. A difference is ERROR_LAUNCH, and
+/* Checks argument `index`, if it is such a value or a buffer of them. A difference is ERROR_LAUNCH, and
  * says where it is. A pointer to anything but a struct takes any buffer. */
-gboolean declared_type_agrees(const Call *call, guint index, const Layout *layout, GError **error);
+gboolean declared_type_agrees(const Call *call, guint index, GError **error);
 
 /* Whether the launch has a struct of which the compiler cannot be asked. */
 gboolean declared_type_is_hidden(const Call *call);
