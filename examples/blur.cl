@@ -1,8 +1,6 @@
-// A 3 × 3 binomial blur. The sampler repeats the pixels at the edges, so only the write needs a mask.
+// A 3 × 3 binomial blur. The sampler repeats the pixels at the edges, and the range is exactly the image.
 kernel void blur(write_only image2d_t soft, read_only image2d_t photo, sampler_t edges) {
     int x = get_global_id(0), y = get_global_id(1);
-    if (x >= get_image_width(soft) || y >= get_image_height(soft))
-        return;
     float4 sum = 0;
     for (int dy = -1; dy <= 1; dy++)
         for (int dx = -1; dx <= 1; dx++)

@@ -13,7 +13,7 @@ benchmark {
     local type, width, height = p.format.type, p.shape[1], p.shape[2]
     local photo = input("photo", type, { width, height }, random(0, p.format.white))
     local soft = output("soft", type, { width, height })
-    launch(kernel("blur.cl", "blur"), { range = { width, height }, workgroup = { 16, 4 } },
+    launch(kernel("blur.cl", "blur"), { range = { width, height } },
       soft, photo, sampler { address = "clamp_to_edge" })
 
     local function clamp(n, size) return math.max(0, math.min(n, size - 1)) end

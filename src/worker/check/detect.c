@@ -162,12 +162,24 @@ static gboolean run_apart(const Examination *exam, GError **error) {
     return trial_run(exam->trial, &conditions, error);
 }
 
+/* The run that found nothing outside the images serves as the first, unless its build gives other results. */
+static gboolean run_first_two(Examination *exam, const Conditions conditions[2], GError **error) {
+    if (trial_ran_wrapped(exam->trial) && !exam->subject->wrapping) {
+        if (!take_first(exam, error) || !trial_run(exam->trial, &conditions[1], error))
+            return FALSE;
+        if (!snapshot_differs(exam->first, exam->trial, TOLERANCE_EXACT, NULL))
+            return TRUE;
+        g_clear_pointer(&exam->first, snapshot_free);
+    }
+    return trial_run(exam->trial, &conditions[0], error) && take_first(exam, error) &&
+           trial_run(exam->trial, &conditions[1], error);
+}
+
 static gboolean run_plain(Examination *exam, GError **error) {
     const Plan *plan = exam->subject->plan;
     const Conditions conditions[] = {
         {.palette = PALETTE_NAN}, {.palette = PALETTE_HIGH, .tight_alignment = exam->order->tight_alignment}};
-    if (!trial_run(exam->trial, &conditions[0], error) || !take_first(exam, error) ||
-        !trial_run(exam->trial, &conditions[1], error))
+    if (!run_first_two(exam, conditions, error))
         return FALSE;
     for (guint i = 0; i < plan->buffers->len; i++) {
         const Buffer *buffer = plan->buffers->pdata[i];
@@ -279,14 +291,11 @@ static void note_empty_results(const Examination *exam) {
 gboolean detect_faults(const Examined *examined, Answer *answer, GError **error) {
     Check *check = answer->check;
     Caveats *caveats = &answer->caveats;
-    g_auto(ImageBounds) images = {0};
+    g_auto(ImageBounds) images = {.subject = examined->subject};
     const Subject *subject = &images.subject;
     const CheckOrder *order = examined->order;
-    if (!subject_fits(&examined->subject, error) ||
-        !image_bounds_check(&images, &examined->subject, order->probe_level, check, error))
-        return FALSE;
-    g_autoptr(Trial) trial = trial_new(subject, check, error);
-    if (!trial)
+    g_autoptr(Trial) trial = subject_fits(subject, error) ? trial_new(subject, check, error) : NULL;
+    if (!trial || !image_bounds_check(&images, trial, order->probe_level, check, error))
         return FALSE;
     g_autoptr(Rounding) rounding = rounding_new(subject);
     g_autofree gboolean *is_fixed = g_new0(gboolean, subject->plan->buffers->len);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "support/error.h"
-#include "worker/check/trial.h"
 
 /* The wrong accesses of one launch. */
 typedef struct {
@@ -183,40 +182,43 @@ static gboolean passes_image(const Plan *plan) {
 }
 
 /* A `const sampler_t` outside any function becomes a number there, which only OpenCL C 2.0 allows. */
-static Trial *wrapped_trial(ImageBounds *bounds, Check *unheard) {
-    bounds->wrapping = (Wrapping){image_log_prelude(bounds->log), NULL, image_log_memory(bounds->log)};
+static gboolean wrap(ImageBounds *bounds) {
+    static const char *const OPTIONS[] = {NULL, "-cl-std=CL2.0"};
     bounds->subject.wrapping = &bounds->wrapping;
     beacon()->stage = STAGE_PROBE;
-    Trial *trial = trial_new(&bounds->subject, unheard, NULL);
-    if (!trial)
-        bounds->wrapping.options = "-cl-std=CL2.0";
-    return trial ? trial : trial_new(&bounds->subject, unheard, NULL);
+    g_autoptr(GPtrArray) calls = NULL;
+    for (size_t i = 0; !calls && i < G_N_ELEMENTS(OPTIONS); i++) {
+        bounds->wrapping =
+            (Wrapping){image_log_prelude(bounds->log), OPTIONS[i], image_log_memory(bounds->log)};
+        calls = subject_calls(&bounds->subject, &(Variant){0}, NULL);
+    }
+    beacon()->stage = STAGE_PLAIN;
+    return calls != NULL;
 }
 
-gboolean image_bounds_check(ImageBounds *bounds, const Subject *subject, ProbeLevel level, Check *check,
+static Reason *obstacle_to_wrapping(ImageBounds *bounds, ProbeLevel level) {
+    if (!plan_has_source(bounds->subject.plan))
+        return reason_new(REASON_IMAGES_NO_SOURCE);
+    if (level != PROBE_NONE && !(bounds->log = image_log_new(bounds->subject.device)))
+        return reason_new(REASON_IMAGES_NO_LOG);
+    return level != PROBE_NONE && wrap(bounds) ? NULL : reason_new(REASON_IMAGES_UNBUILT);
+}
+
+gboolean image_bounds_check(ImageBounds *bounds, Trial *trial, ProbeLevel level, Check *check,
                             GError **error) {
-    bounds->subject = *subject;
-    if (!passes_image(subject->plan))
+    const Plan *plan = bounds->subject.plan;
+    if (!passes_image(plan))
         return TRUE;
-    /* The plain build comes first, since it tells the kernels' parameters and has the errors that count. */
-    g_autoptr(GPtrArray) calls = subject_calls(subject, &(Variant){0}, error);
-    if (!calls)
-        return FALSE;
-    gboolean has_source = plan_has_source(subject->plan);
-    bounds->log = has_source && level != PROBE_NONE ? image_log_new(subject->device) : NULL;
-    g_autoptr(Check) unheard = check_new(subject->plan->name, subject->side);
-    g_autoptr(Trial) trial = bounds->log ? wrapped_trial(bounds, unheard) : NULL;
-    if (!trial)
-        check_not_run(check, reason_new(!has_source                          ? REASON_IMAGES_NO_SOURCE
-                                        : bounds->log || level == PROBE_NONE ? REASON_IMAGES_UNBUILT
-                                                                             : REASON_IMAGES_NO_LOG));
+    Reason *obstacle = obstacle_to_wrapping(bounds, level);
     guint faults = check->faults->len;
-    if (trial && !watch_case(&(Watch){subject->plan, bounds->log, trial, check}, error))
+    if (obstacle)
+        check_not_run(check, obstacle);
+    else if (!watch_case(&(Watch){plan, bounds->log, trial, check}, error))
         return FALSE;
-    beacon()->stage = STAGE_PLAIN;
-    if (check->faults->len == faults)
-        bounds->subject.wrapping = NULL;
-    return TRUE;
+    if (check->faults->len > faults)
+        return TRUE;
+    bounds->subject.wrapping = NULL;
+    return obstacle || trial_finish(trial, error);
 }
 
 void image_bounds_clear(ImageBounds *bounds) {

@@ -25,9 +25,9 @@ typedef struct {
 struct Trial {
     const Subject *subject;
     Check *check;
-    Slot *slots;            /* by the buffer's position */
-    Resource **resources;   /* the same */
-    GPtrArray *calls[2][2]; /* by unoptimised and reversed */
+    Slot *slots;               /* by the buffer's position */
+    Resource **resources;      /* the same */
+    GPtrArray *calls[2][2][2]; /* by whether they are wrapped, unoptimised and reversed */
     guint runs;
     /* Of the last run: */
     const GPtrArray *running; /* one of `calls` */
@@ -44,7 +44,8 @@ static guint buffer_count(const Trial *trial) {
 }
 
 static GPtrArray *calls_for(Trial *trial, const Conditions *conditions, GError **error) {
-    GPtrArray **calls = &trial->calls[conditions->unoptimised][conditions->reversed];
+    GPtrArray **calls =
+        &trial->calls[trial->subject->wrapping != NULL][conditions->unoptimised][conditions->reversed];
     if (!*calls)
         *calls = altered_calls(trial->subject, conditions->unoptimised, conditions->reversed, error);
     return *calls;
@@ -83,8 +84,8 @@ Trial *trial_new(const Subject *subject, Check *check, GError **error) {
 }
 
 void trial_free(Trial *trial) {
-    for (size_t i = 0; i < 4; i++)
-        g_clear_pointer(&trial->calls[i / 2][i % 2], g_ptr_array_unref);
+    for (size_t i = 0; i < 8; i++)
+        g_clear_pointer(&trial->calls[i / 4][i / 2 % 2][i % 2], g_ptr_array_unref);
     for (guint i = 0; i < buffer_count(trial); i++) {
         padded_free(trial->slots[i].padded);
         g_bytes_unref(trial->slots[i].padding);
@@ -276,7 +277,7 @@ gboolean trial_start(Trial *trial, const Conditions *conditions, GError **error)
     beacon()->stage = conditions->stage;
     beacon()->is_tight = conditions->tight_alignment != 0;
     trial->runs++;
-    trial->is_trusted = !conditions->reversed || conditions->unoptimised;
+    trial->is_trusted = (!conditions->reversed || conditions->unoptimised) && !conditions->widened;
     trial->went_astray = FALSE;
     trial->parts_all = conditions->parts_all;
     trial->seconds = trial->device_ns = 0;
@@ -291,18 +292,24 @@ gboolean trial_step(Trial *trial, guint position, GError **error) {
                 : run_write(trial, position, error);
 }
 
+gboolean trial_finish(Trial *trial, GError **error) {
+    for (guint i = 0; i < buffer_count(trial); i++)
+        if (!collect(trial, buffer_at(trial, i), error))
+            return FALSE;
+    beacon()->stage = STAGE_PLAIN;
+    beacon()->is_tight = FALSE;
+    return TRUE;
+}
+
 gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error) {
-    const Plan *plan = trial->subject->plan;
     gboolean ok = trial_start(trial, conditions, error);
-    for (guint i = 0; ok && i < plan->steps->len; i++)
+    for (guint i = 0; ok && i < trial->subject->plan->steps->len; i++)
         ok = trial_step(trial, i, error);
-    for (guint i = 0; ok && i < plan->buffers->len; i++)
-        ok = collect(trial, buffer_at(trial, i), error);
-    if (ok) {
-        beacon()->stage = STAGE_PLAIN;
-        beacon()->is_tight = FALSE;
-    }
-    return ok;
+    return ok && trial_finish(trial, error);
+}
+
+gboolean trial_ran_wrapped(const Trial *trial) {
+    return trial->running && trial->running == trial->calls[TRUE][FALSE][FALSE];
 }
 
 const void *trial_result(const Trial *trial, const Buffer *buffer) {
@@ -323,7 +330,7 @@ double trial_device_ns(const Trial *trial) {
 }
 
 const GPtrArray *trial_calls(const Trial *trial) {
-    return trial->calls[FALSE][FALSE];
+    return trial->calls[FALSE][FALSE][FALSE];
 }
 
 gboolean trial_has_guards(const Trial *trial) {

@@ -28,13 +28,18 @@ Trial *trial_new(const Subject *subject, Check *check, GError **error);
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
+/* Each run has the wrapping that the subject has by then. */
 gboolean trial_run(Trial *trial, const Conditions *conditions, GError **error);
+gboolean trial_ran_wrapped(const Trial *trial);
 
 /* A run in parts, which judges nothing at its end: the start, then each step in order. */
 gboolean trial_start(Trial *trial, const Conditions *conditions, GError **error);
 gboolean trial_step(Trial *trial, guint position, GError **error);
 /* A buffer's contents between two steps, valid until the next. */
 const void *trial_peek(Trial *trial, const Buffer *buffer, GError **error);
+
+/* Ends such a run as trial_run() would. */
+gboolean trial_finish(Trial *trial, GError **error);
 
 /* The contents after the last run, valid until the next; NULL for scratch of which nothing is promised. */
 const void *trial_result(const Trial *trial, const Buffer *buffer);
