@@ -2,7 +2,7 @@
 #include "support/lies.h"
 #include "support/outcomes.h"
 
-enum { IMAGE_TWINS = 18, ARGUMENT_TWINS = 15 };
+enum { IMAGE_TWINS = 18, ARGUMENT_TWINS = 16 };
 
 static const Outcome IMAGE_FAULTS[] = {
     {"skips_column/faulty", "failed", "unwritten y 20 20", "y[20] (x 5, y 0, channel 0)"},
@@ -59,7 +59,8 @@ static void test_images(void) {
 }
 
 static void test_other_arguments(void) {
-    static const Outcome READS[] = {
+    static const Outcome MORE[] = {
+        {"unset_field/faulty", "failed", "uninitialized", "never set"},
         {"slice_read/faulty", "failed", "out-of-bounds x 188 -", NULL},
         {"slice_overlap/faulty", "failed", "out-of-bounds y 161 -", "the slice of 33 from 128"},
         {"svm_overlap/faulty", "failed", "out-of-bounds y 36 -", NULL},
@@ -68,7 +69,7 @@ static void test_other_arguments(void) {
     g_autoptr(Sandbox) box = sandbox_new();
     check_suite(box, 1, "arguments", "");
     assert_outcomes(box, ARGUMENT_FAULTS);
-    assert_outcomes(box, READS);
+    assert_outcomes(box, MORE);
     assert_all_clean(box, "/repaired", ARGUMENT_TWINS);
 }
 

@@ -112,7 +112,7 @@ typedef struct {
     gboolean was_compared; /* with the base, which gave the caveats */
     Caveats caveats;
     gboolean read_late; /* a fill, `expect` or `verify` read a file that the suite had not read before */
-    gboolean has_open_results; /* some elements of the results may hold anything */
+    gboolean has_open_results; /* some elements of the results, or their padding, may hold anything */
     gboolean was_seen_to_vary;
     struct {
         gboolean saw_fence, saw_shuffle, is_steady;

@@ -39,6 +39,15 @@ kernel void forgets_field(global Particle *y) {
         y[I].n[i] = 3;
 }
 
+kernel void unset_field(global Particle *y) {
+    Particle p;
+    p.tag = I;
+    p.at = (float3)(1, 2, I);
+    for (int i = 0; i < 3 - FAULTY; i++)
+        p.n[i] = 3;
+    y[I] = p;
+}
+
 kernel void overruns(global Particle *y) {
     Particle p = {1, 2.0f, {3, 3, 3}};
     if (FAULTY || I < 10)

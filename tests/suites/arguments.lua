@@ -21,6 +21,8 @@ end)
 
 case("forgets_field", function(k) launch(k "forgets_field", { range = 20 }, output("y", Particle, 20)) end)
 
+case("unset_field", function(k) launch(k "unset_field", { range = 256, workgroup = 64 }, output("y", Particle, 256)) end)
+
 case("overruns", function(k)
   local y = output("y", Particle, 10)
   launch(k "overruns", { range = 16 }, y)

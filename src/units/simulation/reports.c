@@ -183,7 +183,7 @@ static void judge_unset_store(Reader *reader) {
     /* The copy of a struct is reported at its source, so only the instruction tells where it goes. */
     if (calls(&reader->report.actors[0], "llvm.memcpy.p1")) {
         keep_first(&sightings->unset_use, reader);
-        if (!takes_scratch(reader->launch->step->launch))
+        if (!takes_scratch(reader->launch->step->launch) && !reader->launch->has_open_results)
             count_user(reader);
     } else if (buffer && buffer->role == ROLE_SCRATCH) {
         keep_first(&sightings->unset_store, reader);

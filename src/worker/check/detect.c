@@ -230,7 +230,7 @@ static gboolean run_probes(const Examination *exam, GError **error) {
 
 static gboolean has_open_results(const Examination *exam) {
     for (guint i = 0; i < exam->subject->plan->buffers->len; i++)
-        if (exam->first->wanted[i])
+        if (exam->first->wanted[i] || ((const Buffer *)exam->subject->plan->buffers->pdata[i])->layout->used)
             return TRUE;
     return FALSE;
 }

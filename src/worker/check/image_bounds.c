@@ -181,9 +181,9 @@ static gboolean passes_image(const Plan *plan) {
     return FALSE;
 }
 
-/* A `const sampler_t` outside any function becomes a number there, which only OpenCL C 2.0 allows. */
+/* A `const sampler_t` outside any function becomes a number there, which only later OpenCL C allows. */
 static gboolean wrap(ImageBounds *bounds) {
-    static const char *const OPTIONS[] = {NULL, "-cl-std=CL2.0"};
+    static const char *const OPTIONS[] = {NULL, "-cl-std=CL2.0", "-cl-std=CL3.0"};
     bounds->subject.wrapping = &bounds->wrapping;
     beacon()->stage = STAGE_PROBE;
     g_autoptr(GPtrArray) calls = NULL;

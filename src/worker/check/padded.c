@@ -146,9 +146,11 @@ static Resource *arrange_in_guard(Padded *padded, const Arrangement *arrangement
 
 static Resource *arrange_image(Padded *padded, const Arrangement *arrangement, GError **error) {
     if (!padded->resource || padded->resource->spare_columns != arrangement->spare_columns) {
+        void *host =
+            padded_host_alignment(padded->device) && !arrangement->spare_columns ? padded->mirror : NULL;
         resource_free(padded->resource);
         padded->resource =
-            resource_new_wider(padded->device, &padded->buffer, arrangement->spare_columns, error);
+            resource_new_image(padded->device, &padded->buffer, arrangement->spare_columns, host, error);
     }
     if (!arrangement->contents)
         pattern_fill(padded->mirror, buffer_size(&padded->buffer), arrangement->poison);

@@ -32,7 +32,7 @@ typedef struct {
     guint64 canary;
     const void *contents; /* NULL: the poison */
     guint64 poison;
-    size_t spare_columns; /* of an image: see resource_new_wider() */
+    size_t spare_columns; /* of an image: see resource_new_image() */
 } Arrangement;
 
 /* Readies the buffer for a run, and returns what to pass to kernels; it is valid until the next run. */

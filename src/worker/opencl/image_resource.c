@@ -105,10 +105,10 @@ static gboolean create_image(Resource *resource, GError **error) {
             return FALSE;
     }
     cl_image_format format = format_of(&resource->buffer);
+    void *host = resource->pixels ? NULL : resource->address;
+    cl_mem_flags flags = access_for(resource->device, &resource->buffer) | (host ? CL_MEM_USE_HOST_PTR : 0);
     cl_int status = CL_SUCCESS;
-    resource->memory =
-        clCreateImage(resource->device->context, access_for(resource->device, &resource->buffer), &format,
-                      &description, NULL, &status);
+    resource->memory = clCreateImage(resource->device->context, flags, &format, &description, host, &status);
     return status_ok(status, "making an image", error);
 }
 

@@ -14,14 +14,16 @@ static Resource *create(Resource wanted, gboolean (*method)(Resource *, GError *
     return method(resource, error) ? g_steal_pointer(&resource) : NULL;
 }
 
-Resource *resource_new_wider(Device *device, const Buffer *buffer, size_t spare_columns, GError **error) {
-    Resource wanted = {METHODS[buffer->storage], device, buffer_size(buffer), .buffer = *buffer,
-                       .spare_columns = spare_columns};
+Resource *resource_new_image(Device *device, const Buffer *buffer, size_t spare_columns, void *host,
+                             GError **error) {
+    Resource wanted = {METHODS[buffer->storage], device,
+                       buffer_size(buffer),      .address = host,
+                       .buffer = *buffer,        .spare_columns = spare_columns};
     return resource_fits(device, buffer, error) ? create(wanted, wanted.methods->create, error) : NULL;
 }
 
 Resource *resource_new(Device *device, const Buffer *buffer, GError **error) {
-    return resource_new_wider(device, buffer, 0, error);
+    return resource_new_image(device, buffer, 0, NULL, error);
 }
 
 Resource *resource_new_bytes(Device *device, Storage storage, size_t size, GError **error) {

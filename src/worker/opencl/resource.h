@@ -41,8 +41,10 @@ struct Resource {
 gboolean resource_fits(const Device *device, const Buffer *buffer, GError **error);
 
 Resource *resource_new(Device *device, const Buffer *buffer, GError **error);
-/* An image with further columns on its right, which only kernels see. */
-Resource *resource_new_wider(Device *device, const Buffer *buffer, size_t spare_columns, GError **error);
+/* An image may have further columns on its right, which only kernels see. One without them may lie in the
+ * caller's memory, unless `host` is NULL, so that a CPU device need not copy to and from there. */
+Resource *resource_new_image(Device *device, const Buffer *buffer, size_t spare_columns, void *host,
+                             GError **error);
 /* Bytes in a buffer or in SVM. */
 Resource *resource_new_bytes(Device *device, Storage storage, size_t size, GError **error);
 /* A buffer over the caller's own memory, which must outlive it. */
