@@ -54,6 +54,9 @@ static void test_ordinary_kernels(void) {
         "sampler { address = \"clamp_to_edge\" }",
         "{ \"scale\", Float16 },\n  { \"bits\", UInt8, 32 // 2 },\n  { \"origin\", Point },",
         "{ \"grid\", Float32, 2 * (1 + 2) }",
+        "guess for five: 8 items",
+        "input(\"packed\", Vector(Float32, 4), n,",
+        "input(\"plain\", Float32, n,",
         "0, -- guess for skip:",
         "0 -- guess for offsetd:",
         "workgroup = { 1, 8 }",
@@ -61,12 +64,12 @@ static void test_ordinary_kernels(void) {
     };
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_expect(box, 0, "cp \"$SOURCE_DIR/tests/suites/ordinary.cl\" . && clgauge init ordinary.cl");
-    assert_contains(box->err, "15 of 15 kernels got a case that passes");
+    assert_contains(box->err, "17 of 17 kernels got a case that passes");
     g_autofree char *suite = sandbox_read(box, "bench/ordinary.lua");
     for (size_t i = 0; i < G_N_ELEMENTS(GUESSES); i++)
         assert_contains(suite, GUESSES[i]);
     sandbox_expect(box, 0, "clgauge check --format json");
-    g_assert_cmpuint(json_array_size(json_object_get(box->json, "checks")), ==, 30);
+    g_assert_cmpuint(json_array_size(json_object_get(box->json, "checks")), ==, 34);
 }
 
 static void test_workgroup_of_a_helper(void) {

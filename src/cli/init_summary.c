@@ -60,6 +60,8 @@ static void tell_guess(const Guess *guess) {
     if (guess->alternative)
         (void)fputs("  is this right? the scalars and integers: changed after the first ones failed\n",
                     stderr);
+    if (guess->has_more_local)
+        (void)fputs("  is this right? local memory: enlarged after an access out of bounds\n", stderr);
     if (guess->is_regrouped)
         (void)fputs("  is this right? the work-group: changed after a fault\n", stderr);
     for (guint i = 0; i < guess->slots->len; i++)

@@ -63,7 +63,7 @@ typedef struct {
     size_t sizes[GUESS_SIZES];
     size_t workgroup[3];
     guint local_items; /* that each `local` pointer has for each work-item */
-    gboolean requires_workgroup, minds_workgroup, is_regrouped;
+    gboolean requires_workgroup, minds_workgroup, is_regrouped, has_more_local;
     guint fallbacks;      /* how many other work-group sizes revise.c has tried */
     gboolean is_left_out; /* no case can be written for it */
     gboolean is_doubted;  /* it has failed, so the larger size waits until the smaller passes */

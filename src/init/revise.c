@@ -86,6 +86,19 @@ static gboolean resize_workgroup(Guess *guess, guint attempt) {
     return TRUE;
 }
 
+/* An overrun of no buffer may be one of local memory. Every device has 32 KiB of that. */
+static gboolean enlarge_local_memory(Guess *guess, const Check *check) {
+    size_t bytes = 0;
+    for (guint i = 0; i < guess->slots->len; i++)
+        bytes += guess_slot(guess, i)->kind == SLOT_LOCAL ? guess_slot(guess, i)->size : 0;
+    size_t most = bytes ? MIN((32 << 10) / (bytes * guess_group_items(guess)), 32) : 0;
+    if (!check_find_fault(check, FAULT_OUT_OF_BOUNDS, NULL) || guess->local_items >= most)
+        return FALSE;
+    guess->local_items = (guint)MIN(4 * (size_t)guess->local_items, most);
+    guess->has_more_local = TRUE;
+    return TRUE;
+}
+
 static gboolean fall_back(Guess *guess, const Check *check) {
     if (check_has_kind(check, FAULT_TIMEOUT) || check_has_kind(check, FAULT_BUILD))
         return FALSE;
@@ -110,5 +123,5 @@ gboolean guess_revise(Guess *guess, const Check *check, size_t n) {
         if (slot && (!overran || fault->kind == FAULT_OUT_OF_BOUNDS))
             revised |= revise_buffer(guess, slot, fault, n);
     }
-    return revised || fall_back(guess, check);
+    return revised || enlarge_local_memory(guess, check) || fall_back(guess, check);
 }

@@ -1,5 +1,7 @@
 #include "init/slots.h"
 
+#include <stdlib.h>
+
 #include "init/clues.h"
 #include "init/scalars.h"
 #include "protocol/messages.h"
@@ -89,6 +91,15 @@ static void find_type(Slot *slot, Types *types, const json_t *parameter) {
                                   (size_t)json_get_integer(parameter, "lanes"));
 }
 
+/* A pointer to scalars that goes to vload4() or the like has vectors for its items. */
+static void widen_items(Slot *slot, Types *types, const char *body) {
+    g_autofree char *lanes = clue_capture(body, "\\bv(?:load|store)(2|4|8|16)\\s*\\((?:[^();]|(\\((?:[^()]|(?2))*\\)))*,\\s*%s\\s*\\)", slot->name);
+    if (!lanes || slot->type->fields || slot->is_opaque || slot->type->lanes > 1)
+        return;
+    slot->type = types_vector(types, slot->type->element, strtoul(lanes, NULL, 10));
+    slot->size *= slot->type->lanes;
+}
+
 static void guess_value(Slot *slot, const Guess *guess) {
     slot->value = slot->is_opaque ? g_strdup_printf("bytes(string.rep(\"\\0\", %zu))", slot->size)
                                   : scalar_guess(guess, slot);
@@ -126,6 +137,8 @@ void slots_add(Guess *guess, Types *types, const json_t *parameter) {
         slot.reason = "the nearest pixel";
     } else {
         find_type(&slot, types, parameter);
+        if (slot.kind != SLOT_VALUE)
+            widen_items(&slot, types, guess->body);
         if (slot.kind == SLOT_BUFFER)
             guess_buffer(&slot, guess, types, parameter);
         else if (slot.kind == SLOT_VALUE)

@@ -111,3 +111,15 @@ kernel void columns(global float *y, int width, int blocksize, local float *line
     barrier(CLK_LOCAL_MEM_FENCE);
     y[at] = line[blocksize - 1 - get_local_id(1)];
 }
+
+kernel void stages(global int *y, local int *five) {
+    for (int k = 0; k < 5; k++)
+        five[5 * get_local_id(0) + k] = k;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    y[get_global_id(0)] = five[get_local_id(0)];
+}
+
+kernel void fours(global float *y, global const float *packed, global const float *plain) {
+    size_t i = get_global_id(0);
+    y[i] = fmax(vload4(min(i, i), packed).w, *plain);
+}
