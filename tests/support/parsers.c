@@ -9,7 +9,9 @@
 #include "report/json_read.h"
 #include "store/samples.h"
 #include "suite/contents.h"
+#include "suite/declarations.h"
 #include "suite/source.h"
+#include "suite/spirv.h"
 #include "suite/suite.h"
 #include "suite/traits.h"
 #include "units/simulation/reports.h"
@@ -42,6 +44,21 @@ static gboolean parse_source(const char *text, size_t size) {
     Plan plan = {.programs = programs};
     g_auto(GStrv) words = plan_varying_words(&plan);
     return words && !plan_has_trait(&plan, TRAIT_RENAMES_IDS) && !plan_has_trait(&plan, TRAIT_MAY_VARY);
+}
+
+/* Leaving a function out must move no line. */
+static gboolean parse_declarations(const char *text, size_t size) {
+    g_autoptr(Source) source = source_new(text, size);
+    g_autofree char *kept = declarations_remove(source->clean, (const char *const[]){"k", "M(int)", NULL});
+    for (size_t i = 0; source->clean[i]; i++)
+        g_assert_true((kept[i] == '\n') == (source->clean[i] == '\n'));
+    return !g_str_equal(kept, source->clean);
+}
+
+static gboolean parse_module(const char *text, size_t size) {
+    g_autoptr(GBytes) module = g_bytes_new(text, size);
+    g_autofree char *words = spirv_words(module, "k.spv", NULL);
+    return words && spirv_parameter(module, "k", 0).form == SPIRV_SCALAR;
 }
 
 static gboolean parse_oclgrind(const char *text, size_t size) {
@@ -104,11 +121,7 @@ static gboolean parse_suite(const char *text, size_t size) {
 }
 
 const Parser PARSERS[] = {
-    {"report", parse_report},
-    {"source", parse_source},
-    {"oclgrind", parse_oclgrind},
-    {"samples", parse_samples},
-    {"words", parse_command_line},
-    {"suite", parse_suite},
-    {0},
+    {"report", parse_report},      {"source", parse_source},     {"declarations", parse_declarations},
+    {"module", parse_module},      {"oclgrind", parse_oclgrind}, {"samples", parse_samples},
+    {"words", parse_command_line}, {"suite", parse_suite},       {0},
 };
