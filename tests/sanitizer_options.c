@@ -28,6 +28,10 @@ const char *__asan_default_options(void) {
                        ":use_sigaltstack=0"
                        /* Oclgrind preloads its runtime. */
                        ":verify_asan_link_order=0"
+                       /* It also deletes an image as a plain buffer. */
+                       ":new_delete_type_mismatch=0"
+                       /* The search for leaks misjudges some thread-local blocks of drivers, and crashes. */
+                       ":intercept_tls_get_addr=0"
                        /* Running out of memory is an error that clgauge reports. */
                        ":allocator_may_return_null=1";
 }

@@ -28,12 +28,15 @@ int main(int argc, char **argv) {
     void *pixels = calloc(side * side, sizeof(cl_float4));
     cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = side, .image_height = side};
     for (cl_uint i = 0; i < 2; i++) {
-        cl_mem image = clCreateImage(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_FLOAT}, &shape, pixels, NULL);
+        cl_mem image = clCreateImage(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                     &(cl_image_format){CL_RGBA, CL_FLOAT}, &shape, pixels, NULL);
         clSetKernelArg(kernel, i, sizeof(cl_mem), (const void *)&image);
     }
     free(pixels);
-    cl_sampler sampler = clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, NULL);
+    cl_sampler sampler =
+        clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, NULL);
     clSetKernelArg(kernel, 2, sizeof(cl_sampler), (const void *)&sampler);
-    cl_int status = clEnqueueNDRangeKernel(queue, kernel, 2, NULL, (size_t[]){side, side}, (size_t[]){16, 16}, 0, NULL, NULL);
+    cl_int status = clEnqueueNDRangeKernel(queue, kernel, 2, NULL, (size_t[]){side, side}, (size_t[]){16, 16},
+                                           0, NULL, NULL);
     return status == CL_SUCCESS && clFinish(queue) == CL_SUCCESS ? 0 : 1;
 }

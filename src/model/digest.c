@@ -47,8 +47,9 @@ static void add_position(Digest *digest, const Buffer *buffer) {
 static void add_program(Digest *digest, const void *item) {
     const Program *it = item;
     EVERY_FIELD(Program, LEFT_OUT(it->name), LEFT_OUT(it->defines), LEFT_OUT(it->folder),
-                LEFT_OUT(it->source), LEFT_OUT(it->il), LEFT_OUT(it->linked), LEFT_OUT(it->options), LEFT_OUT(it->text),
-                THROUGH(add_text, it->digest), LEFT_OUT(it->headers), LEFT_OUT(it->files));
+                LEFT_OUT(it->source), LEFT_OUT(it->il), LEFT_OUT(it->linked), LEFT_OUT(it->options),
+                LEFT_OUT(it->text), THROUGH(add_text, it->digest), LEFT_OUT(it->headers),
+                LEFT_OUT(it->files));
 }
 
 #define SIZES(field)                                                                                         \

@@ -91,13 +91,20 @@ Parameter signature_of_type(Device *device, const Build *build, const char *type
 }
 
 /* A typedef may stand for an image too, which only its access qualifier gives away. */
-static void describe_named_image(Device *device, const Build *build, cl_kernel_arg_access_qualifier access, Parameter *parameter) {
-    const char *qualifier = access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? "write_only" : access == CL_KERNEL_ARG_ACCESS_READ_WRITE ? "read_write" : "read_only";
+static void describe_named_image(Device *device, const Build *build, cl_kernel_arg_access_qualifier access,
+                                 Parameter *parameter) {
+    const char *qualifier = access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY   ? "write_only"
+                            : access == CL_KERNEL_ARG_ACCESS_READ_WRITE ? "read_write"
+                                                                        : "read_only";
     g_autoptr(GString) statement = g_string_new("    clgauge_traits[1] = ");
     for (ImageKind kind = 0; kind < IMAGE_KIND_COUNT; kind++)
-        g_string_append_printf(statement, "__builtin_types_compatible_p(%s, %s %s) ? %d : ", parameter->type_name, qualifier, IMAGE_KINDS[kind].cl_name, kind);
+        g_string_append_printf(statement,
+                               "__builtin_types_compatible_p(%s, %s %s) ? %d : ", parameter->type_name,
+                               qualifier, IMAGE_KINDS[kind].cl_name, kind);
     cl_int traits[2] = {0};
-    gboolean is_image = signature_ask(device, build, "int", g_string_append(statement, "-1;\n")->str, traits, 2, NULL) && traits[1] >= 0;
+    gboolean is_image =
+        signature_ask(device, build, "int", g_string_append(statement, "-1;\n")->str, traits, 2, NULL) &&
+        traits[1] >= 0;
     parameter->kind = is_image ? PARAMETER_IMAGE : PARAMETER_UNSUPPORTED;
     parameter->image = (ImageKind)MAX(traits[1], 0);
 }
