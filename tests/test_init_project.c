@@ -80,10 +80,10 @@ static void test_device_lacks_half(void) {
     }
     sandbox_write(
         box, "k.cl",
-        FILL("good",
-             "1") "kernel void halves(global float4 *y) {\n  half4 h = 1; *y = convert_float4(h); }\n");
+        FILL("good", "1") "kernel void halves(global float4 *y) {\n  half4 h = 1; *y = convert_float4(h); }\n"
+                          "kernel void array(global float *y) { local half h[4]; *y = vload_half(0, h); }\n");
     sandbox_expect(box, 1, "clgauge init k.cl; status=$?; cat bench/*; exit $status");
-    assert_contains(box->err, "1 kernel: the device lacks cl_khr_fp16 (halves)");
+    assert_contains(box->err, "2 kernels: the device lacks cl_khr_fp16 (halves, array)");
     assert_contains(box->out, "halves is left out: the device lacks cl_khr_fp16, which k.cl:3 needs");
     assert_lacks(box->out, "defines");
     assert_lacks(box->err, "--define");

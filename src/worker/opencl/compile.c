@@ -54,9 +54,9 @@ static const char *missing_extension(const Device *device, const char *first) {
     static const struct {
         const char *extension, *alternative, *complaint;
     } NEEDS[] = {
-        {"cl_khr_fp64", NULL, "cl_khr_fp64|(type|name|identifier) '(\\w+ )*double\\d*'"},
+        {"cl_khr_fp64", NULL, "cl_khr_fp64|(type|name|identifier) '(\\w+ )*double\\d*['[]"},
         {"cl_khr_fp16", NULL,
-         "cl_khr_fp16|(type|name|identifier) '(\\w+ )*half\\d*'|(function|identifier) "
+         "cl_khr_fp16|(type|name|identifier) '(\\w+ )*half\\d*['[]|(function|identifier) "
          "'(_cl_)?((convert|as)_half\\d*|(read|write)_imageh)'|half precision constant"},
         {"cl_khr_subgroups", "cl_intel_subgroups",
          "(function|identifier) '(_cl_)?(get_\\w*sub_group|sub_group_)\\w*'"},
