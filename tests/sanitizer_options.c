@@ -42,6 +42,7 @@ const char *__lsan_default_options(void) {
 
 const char *__lsan_default_suppressions(void) {
     return "leak:__argz_add_sep\n" /* glibc, where LOCPATH is set */
+           "leak:operator new\n"   /* only runtimes have C++, and a preloaded one hides its callers */
            "leak:libpocl\n"
            "leak:libintelocl\n"
            "leak:libcommon_clang\n"

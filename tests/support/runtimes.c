@@ -15,7 +15,8 @@ Sandbox *sandbox_on(const char *runtime) {
 #ifdef __SANITIZE_ADDRESS__
     /* UBSan would load the system's C++ library first, and Intel's runtime needs its own newer one. */
     g_autofree char *library = g_canonicalize_filename("../../../lib/libstdc++.so.6", vendors);
-    sandbox_setenv(box, "LD_PRELOAD", library);
+    if (g_str_equal(runtime, "intel"))
+        sandbox_setenv(box, "LD_PRELOAD", library);
 #endif
     return box;
 }
