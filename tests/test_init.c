@@ -104,7 +104,9 @@ static void test_defines(void) {
     sandbox_expect(box, 0,
                    "cp \"$SOURCE_DIR/kernels/saxpy.cl\" . && clgauge init saxpy.cl && cat bench/saxpy.lua");
     assert_contains(box->out, "T = \"float\", -- guess");
-    sandbox_write(box, "op.cl", "#ifndef SHIFT\n#error \"Define it (first)\"\n#endif\n" "kernel void op(global T *y) { y[get_global_id(0)] = OP(1) << SHIFT; }\n");
+    sandbox_write(box, "op.cl",
+                  "#ifndef SHIFT\n#error \"Define it (first)\"\n#endif\n"
+                  "kernel void op(global T *y) { y[get_global_id(0)] = OP(1) << SHIFT; }\n");
     sandbox_expect(box, 0,
                    "clgauge init op.cl --define 'OP(a)=(a + y[get_global_id(0)])' && cat bench/op.lua");
     assert_contains(box->out, "T = \"int\", -- guess");

@@ -48,12 +48,14 @@ static void name_suites(GPtrArray *inputs) {
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < inputs->len; i++) {
         char *stem = stem_of(((Input *)inputs->pdata[i])->path, 1);
-        g_hash_table_replace(counts, stem, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, stem)) + 1));
+        g_hash_table_replace(counts, stem,
+                             GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, stem)) + 1));
     }
     for (guint i = 0; i < inputs->len; i++) {
         Input *input = inputs->pdata[i];
         g_autofree char *plain = stem_of(input->path, 1);
-        g_autofree char *stem = stem_of(input->path, GPOINTER_TO_UINT(g_hash_table_lookup(counts, plain)) > 1 ? 2 : 1);
+        g_autofree char *stem =
+            stem_of(input->path, GPOINTER_TO_UINT(g_hash_table_lookup(counts, plain)) > 1 ? 2 : 1);
         input->suite = g_strdup_printf("bench/%s.lua", stem);
         for (guint copy = 2; g_hash_table_contains(taken, input->suite); copy++) {
             g_free(input->suite);
@@ -70,14 +72,17 @@ GPtrArray *inputs_find(const char *const *paths, const char *const *preludes, GE
         g_hash_table_add(seen, files_real_path(*preludes));
     for (const char *const *given = paths; *given; given++) {
         if (!g_file_test(*given, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
-            return fail_null(error,
-                             "\"%s\" is no file or folder; name some with OpenCL C kernels, or none to get a starter",
-                             *given);
+            return fail_null(
+                error,
+                "\"%s\" is no file or folder; name some with OpenCL C kernels, or none to get a starter",
+                *given);
         g_autofree char *path = g_canonicalize_filename(*given, NULL);
         add_path(inputs, seen, path);
     }
     if (!inputs->len)
-        return fail_null(error, "%s has no file that ends in .cl, .ocl or .opencl and is no prelude; name your files", *paths);
+        return fail_null(
+            error, "%s has no file that ends in .cl, .ocl or .opencl and is no prelude; name your files",
+            *paths);
     name_suites(inputs);
     return g_steal_pointer(&inputs);
 }

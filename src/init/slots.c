@@ -93,7 +93,9 @@ static void find_type(Slot *slot, Types *types, const json_t *parameter) {
 
 /* A pointer to scalars that goes to vload4() or the like has vectors for its items. */
 static void widen_items(Slot *slot, Types *types, const char *body) {
-    g_autofree char *lanes = clue_capture(body, "\\bv(?:load|store)(2|4|8|16)\\s*\\((?:[^();]|(\\((?:[^()]|(?2))*\\)))*,\\s*%s\\s*\\)", slot->name);
+    g_autofree char *lanes = clue_capture(
+        body, "\\bv(?:load|store)(2|4|8|16)\\s*\\((?:[^();]|(\\((?:[^()]|(?2))*\\)))*,\\s*%s\\s*\\)",
+        slot->name);
     if (!lanes || slot->type->fields || slot->is_opaque || slot->type->lanes > 1)
         return;
     slot->type = types_vector(types, slot->type->element, strtoul(lanes, NULL, 10));

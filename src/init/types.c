@@ -82,7 +82,8 @@ static gboolean add_field(const Types *types, GArray *fields, const Type *type, 
     g_autoptr(GString) product = g_string_new(NULL);
     /* Every second piece lies between two pairs of brackets. */
     for (guint i = 0; i + 1 < g_strv_length(lengths); i += 2)
-        g_string_append_printf(product, lengths[2] && !clue_found(lengths[i], "^\\d+$") ? "%s(%s)" : "%s%s", i ? " * " : "", lengths[i]);
+        g_string_append_printf(product, lengths[2] && !clue_found(lengths[i], "^\\d+$") ? "%s(%s)" : "%s%s",
+                               i ? " * " : "", lengths[i]);
     field.length = bracket ? length_in_lua(types->text, product->str) : NULL;
     g_array_append_val(fields, field);
     return field.name && (!bracket || field.length);

@@ -7,7 +7,8 @@
 typedef struct {
     GString *name; /* "a.cl + b.cl" */
     Source *whole; /* the parts, one after the other */
-    /* The same for a compiler. Where a program has several parts or sources, a #line gives each its own name and lines. */
+    /* The same for a compiler. Where a program has several parts or sources, a #line gives each its own name
+     * and lines. */
     GString *marked;
 } Joined;
 

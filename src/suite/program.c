@@ -101,7 +101,8 @@ static gboolean take_linked(Programs *programs, const ProgramRequest *request, P
         g_autofree char *location = g_strdup_printf("%s (link %u)", request->location, i + 1);
         ProgramRequest further = {.anchor = request->anchor,
                                   .location = location,
-                                  .parts = request->linked[i], .is_linked = TRUE,
+                                  .parts = request->linked[i],
+                                  .is_linked = TRUE,
                                   .defines = request->defines,
                                   .options = request->options};
         const Program *linked = programs_get(programs, &further, error);
@@ -171,8 +172,8 @@ static void add_parts_to_key(GString *key, const char *anchor, const SourcePart 
 
 static char *key_of(const ProgramRequest *request, const Recipe *recipe) {
     GString *key = g_string_new(NULL);
-    g_string_printf(key, "%d%s\1%s\1%s\1%s", request->is_linked, recipe->folder, recipe->options->str, recipe->prelude->str,
-                    request->il ? request->il : "");
+    g_string_printf(key, "%d%s\1%s\1%s\1%s", request->is_linked, recipe->folder, recipe->options->str,
+                    recipe->prelude->str, request->il ? request->il : "");
     if (request->parts)
         add_parts_to_key(key, request->anchor, request->parts);
     for (const SourcePart *const *linked = request->linked; linked && *linked; linked++)

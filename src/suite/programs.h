@@ -17,9 +17,9 @@ typedef struct {
     const char *il;       /* a SPIR-V file, as the suite wrote it; NULL where there are parts */
     const SourcePart *parts;
     const SourcePart *const *linked; /* the parts of each further source, NULL-terminated; may be NULL */
-    gboolean is_linked; /* it is one of those further sources */
-    const char *const *without; /* definitions to take out of the parts, NULL-terminated; may be NULL */
-    const char *const *defines; /* NAME=VALUE, sorted and NULL-terminated */
+    gboolean is_linked;              /* it is one of those further sources */
+    const char *const *without;      /* definitions to take out of the parts, NULL-terminated; may be NULL */
+    const char *const *defines;      /* NAME=VALUE, sorted and NULL-terminated */
     const char *options;
 } ProgramRequest;
 

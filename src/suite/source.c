@@ -15,10 +15,10 @@ static GString *replace_all(const char *text, const char *old, const char *new) 
 /* A file that C++ includes as a string has its code between R"( and )", with only comments around that. */
 static char *unwrap_raw_strings(const char *text) {
     GString *plain = g_string_new(NULL);
-    g_autoptr(GRegex) opening =
-        strstr(text, "R\"")
-            ? g_regex_new("^((?:\\s++|//[^\\n]*+|/\\*.*?\\*/)*+)R\"(\\w*)\\(", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL)
-            : NULL;
+    g_autoptr(GRegex) opening = strstr(text, "R\"")
+                                    ? g_regex_new("^((?:\\s++|//[^\\n]*+|/\\*.*?\\*/)*+)R\"(\\w*)\\(",
+                                                  G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL)
+                                    : NULL;
     while (opening) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(opening, text, 0, &match))

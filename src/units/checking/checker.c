@@ -61,7 +61,8 @@ static void check_on_cpu(Checker *checker, gboolean may_vary, Check *check) {
         (Seat){&setup, &checker->on_cpu, TRUE},
         (Question){ASK_CHECK, check->side, check->name, .check.may_vary = {may_vary, may_vary}}, &answer,
         NULL);
-    if (!checker->lacks_cpu) merge_from_cpu(check, answer.check);
+    if (!checker->lacks_cpu)
+        merge_from_cpu(check, answer.check);
 }
 
 static gboolean check_side(Checker *checker, Unit *unit, Side side, CheckOrder order, double patience,

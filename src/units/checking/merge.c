@@ -77,9 +77,12 @@ void merge_simulated(Check *check, const Check *simulated) {
     for (guint i = 0; i < simulated->faults->len; i++) {
         const Fault *fault = simulated->faults->pdata[i];
         Fault *known = find_like(check, fault);
-        if (known) refine(known, fault);
- /* In the simulator, a write beyond an image's edge lands on a pixel of the next row. */
- if (known || (fault->kind == FAULT_RACE && fault->buffer && check_find_fault(check, FAULT_OUT_OF_BOUNDS, fault->buffer))) continue;
+        if (known)
+            refine(known, fault);
+        /* In the simulator, a write beyond an image's edge lands on a pixel of the next row. */
+        if (known || (fault->kind == FAULT_RACE && fault->buffer &&
+                      check_find_fault(check, FAULT_OUT_OF_BOUNDS, fault->buffer)))
+            continue;
         copy_fault(check, fault);
         g_ptr_array_insert(check->faults, (gint)causes++,
                            g_ptr_array_steal_index(check->faults, check->faults->len - 1));

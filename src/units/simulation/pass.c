@@ -7,7 +7,7 @@
 /* In seconds of processor time. A launch is stopped after the first. After the second, a case's launches are
  * left out, but for the last and the first of each kernel; after the third, those that repeat an earlier one.
  */
-static const double LAUNCH_SECONDS = 1.0, CASE_SECONDS = 2.0, REPEATS_SECONDS = 0.15;
+static const double LAUNCH_SECONDS = 1.0, CASE_SECONDS = 2.0, REPEATS_SECONDS = 0.3;
 
 typedef struct {
     SimulationWorkers *workers;
@@ -16,6 +16,7 @@ typedef struct {
     SimulationOrder next;
     gboolean has_feeder;
     double spent_seconds;
+    guint last_novelty; /* the position of the last write, or launch that was like no earlier one */
 } Progression;
 
 /* Oclgrind's own limits are those of a small device. Huge pages halve the time that it takes to set up the
@@ -62,21 +63,36 @@ static gboolean same_arguments(const Launch *a, const Launch *b) {
     return same;
 }
 
-static gboolean is_due(const Progression *run, guint position) {
+/* How a launch stands to those before it. */
+typedef enum { NOVELTY_REPEAT, NOVELTY_INPUTS, NOVELTY_KERNEL } Novelty;
+
+/* A launch is a repeat if one since the last novelty had its kernel and arguments.  */
+static Novelty novelty_of(Progression *run, guint position) {
     const GPtrArray *steps = run->order->plan->steps;
     const Launch *launch = ((const Step *)steps->pdata[position])->launch;
-    double spent = run->spent_seconds / run->order->patience;
-    if (run->next.scope == SCOPE_ALL || spent < REPEATS_SECONDS || position == steps->len - 1)
-        return TRUE;
-    gboolean is_new_kernel = TRUE;
-    for (guint i = 0; i < position; i++) {
+    Novelty novelty = NOVELTY_KERNEL;
+    gboolean was_seen = FALSE;
+    for (guint i = position; novelty != NOVELTY_REPEAT && i-- > 0;) {
         const Launch *earlier = ((const Step *)steps->pdata[i])->launch;
-        if (earlier && same_kernel(earlier, launch) && same_arguments(earlier, launch))
-            return FALSE;
-        is_new_kernel &= !earlier || !same_kernel(earlier, launch);
+        if (!earlier || !same_kernel(earlier, launch))
+            continue;
+        gboolean is_same = same_arguments(earlier, launch);
+        was_seen |= is_same;
+        novelty = is_same && i >= run->last_novelty ? NOVELTY_REPEAT : NOVELTY_INPUTS;
     }
-    run->pass->skipped += !is_new_kernel && spent >= CASE_SECONDS;
-    return is_new_kernel || spent < CASE_SECONDS;
+    run->last_novelty = was_seen ? run->last_novelty : position;
+    return novelty;
+}
+
+static gboolean is_due(Progression *run, guint position) {
+    Novelty novelty = novelty_of(run, position);
+    double spent = run->spent_seconds / run->order->patience;
+    if (run->next.scope == SCOPE_ALL || novelty == NOVELTY_KERNEL ||
+        position == run->order->plan->steps->len - 1)
+        return TRUE;
+    gboolean is_in_time = spent < (novelty == NOVELTY_REPEAT ? REPEATS_SECONDS : CASE_SECONDS);
+    run->pass->skipped += !is_in_time;
+    return is_in_time;
 }
 
 gboolean simulation_ask_device(SimulationWorkers *workers, const Question *question, Answer *answer) {
@@ -151,8 +167,10 @@ static gboolean pass_run(SimulationWorkers *workers, const PassOrder *order, Pas
     run.next.is_first = TRUE;
     run.next.seconds = run.next.scope == SCOPE_ALL ? 0 : LAUNCH_SECONDS * order->patience;
     for (guint i = 0; i < steps->len && !pass->failure && !pass->sightings.left_window; i++) {
-        if (!((const Step *)steps->pdata[i])->launch)
+        if (!((const Step *)steps->pdata[i])->launch) {
+            run.last_novelty = i;
             continue;
+        }
         if (!is_due(&run, i)) {
             pass->is_whole = FALSE;
             continue;

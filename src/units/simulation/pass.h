@@ -33,7 +33,7 @@ typedef struct {
     gboolean is_whole;    /* every work-item of every launch ran */
     gboolean was_cut;     /* a launch ran out of time, or could not get its inputs */
     gboolean saw_shuffle; /* where the order has it watch for one */
-    guint skipped;        /* launches that there was no time for, but for repeats of earlier ones */
+    guint skipped;        /* launches that there was no time for */
     GPtrArray *results;   /* by step: the digest of its results, or NULL */
 } Pass;
 

@@ -7,6 +7,7 @@
  * them. */
 char *compile_options(const Program *program, const char *added);
 
-/* Uses the variant's prelude and appendix. It fails as build_program() does. The caller releases the result. */
+/* Uses the variant's prelude and appendix. It fails as build_program() does. The caller releases the result.
+ */
 cl_program compile_program(Device *device, const Program *program, const Variant *variant, const char *added,
                            GError **error);
