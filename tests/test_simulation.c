@@ -126,6 +126,30 @@ static void test_fault_after_many_reports(void) {
     assert_lacks(box->out, "\"race\"");
 }
 
+static void test_open_group_size(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "bench/k.cl",
+                  "kernel void k(global int *y) { local int t[16]; t[get_local_id(0)] = 1; }");
+    sandbox_write(box, "bench/k.lua",
+                  "check { name = 'k', axes = { { n = { 16, 4096 } } }, case = function(p)\n"
+                  "  launch(kernel('k.cl', 'k'), { range = p.n }, inout('y', Int32, 1, 0))\nend }");
+    sandbox_expect(box, 1, "clgauge check --format json");
+    assert_outcome(box, &(Outcome){"k/16", "passed", NULL, NULL});
+    assert_outcome(box, &(Outcome){"k/4096", "failed", "out-of-bounds", "its local array"});
+}
+
+static void test_lock(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    write_sizes(
+        box,
+        KERNEL("for (bool done = false; !done;) if (!atomic_xchg(y, 1)) { mem_fence(CLK_GLOBAL_MEM_FENCE);"
+               "((volatile global int *)y)[1]++; mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_xchg(y, 0); done = "
+               "true; }"),
+        "64");
+    sandbox_expect(box, 0, "clgauge check");
+    assert_contains(box->out, "under a lock");
+}
+
 static void test_invalid_event(void) {
     g_autoptr(Sandbox) box = sandbox_new();
     write_sizes(box, KERNEL("event_t none = 0; wait_group_events(1, &none);"), "64");
@@ -184,6 +208,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/simulation/chosen-sizes", test_chosen_sizes);
     g_test_add_func("/simulation/cache-follows-changes", test_cache_follows_changes);
     g_test_add_func("/simulation/fault-after-many-reports", test_fault_after_many_reports);
+    g_test_add_func("/simulation/open-group-size", test_open_group_size);
+    g_test_add_func("/simulation/lock", test_lock);
     g_test_add_func("/simulation/invalid-event", test_invalid_event);
     g_test_add_func("/simulation/slow-kernel", test_slow_kernel);
     g_test_add_func("/simulation/comparison", test_comparison);

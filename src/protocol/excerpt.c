@@ -1,7 +1,7 @@
 #include "protocol/excerpt.h"
 
 /* An excerpt has at least so many work-items where the launch has, whatever the size of its groups. */
-enum { LEAST_ITEMS = 512, SINGLE_ITEMS = 8 };
+enum { LEAST_ITEMS = 512, LIKELY_GROUP = 256, SINGLE_ITEMS = 8 };
 enum { RACE_BYTES = 20 << 20, WINDOWED_BYTES = 6 << 20, WINDOW_ALIGNMENT = 4096 };
 
 /* Counts from 0 in the order x, y, z. */
@@ -44,11 +44,21 @@ static GArray *choose_numbers(const size_t extents[3], size_t least, Scope scope
     return chosen;
 }
 
+/* Where the suite leaves the size of a group open, runtimes pick a large divisor of the range. */
+static size_t likely_group(size_t range) {
+    size_t size = LIKELY_GROUP;
+    while (range % size)
+        size--;
+    return size;
+}
+
 Excerpt excerpt_of(const Launch *launch, Scope scope) {
     Excerpt excerpt = {.pieces = g_array_new(FALSE, FALSE, sizeof(Piece)), .is_whole = TRUE};
     size_t pieces[3];
     for (guint d = 0; d < 3; d++) {
-        excerpt.group_size[d] = MAX(launch->workgroup[d], 1);
+        excerpt.group_size[d] = launch->workgroup[d] ? launch->workgroup[d]
+                                : d                  ? 1
+                                                     : likely_group(launch->global[0]);
         excerpt.piece_size[d] = scope == SCOPE_ITEMS ? 1 : excerpt.group_size[d];
         pieces[d] = launch->global[d] / excerpt.piece_size[d];
     }

@@ -107,17 +107,18 @@ static const char *const TEMPLATES[REASON_KIND_COUNT] = {
         "reads that the optimiser hides: a SPIR-V program has no source to alter",
     [REASON_SIMULATOR_NO_SOURCE] = "Oclgrind: it does not run SPIR-V",
     [REASON_SIMULATOR_FAILED] = "Oclgrind: {error}",
-    [REASON_SIMULATOR_NO_VALUES] = "Oclgrind: uninitialised values, since it fails to track them here",
+    [REASON_SIMULATOR_NO_VALUES] = "Oclgrind: unset values in local memory, since it cannot track them here",
     [REASON_SIMULATOR_MISSING] = "Oclgrind: it is not installed (apt install oclgrind)",
     [REASON_SIMULATOR_CUT_SHORT] =
         "Oclgrind: a part of the edges, for which there was no time; --deep runs all",
     [REASON_SIMULATOR_OTHER_BRANCHES] =
         "Oclgrind: the #if branches for this device, which it cannot run; it took the others",
     [REASON_SIMULATOR_TOO_LARGE] =
-        "Oclgrind: races after a read from the middle of a large buffer; a smaller case would show them",
+        "Oclgrind: races after a read from a distant part of a large buffer; a smaller case would show them",
     [REASON_NO_LONGER_SIMULATED] = "Oclgrind runs the base but not the head, whose local and private memory, "
                                    "barriers and updates went unchecked",
-    [REASON_SIMULATOR_NO_FENCES] = "Oclgrind: races between groups, since it takes no account of fences",
+    [REASON_SIMULATOR_NO_FENCES] =
+        "Oclgrind: races between groups or under a lock, since it takes no account of fences",
     [REASON_SIMULATOR_NO_PROGRAMS] = "oclgrind: it does not run whole programs",
 
     [REASON_STRAY_WRITE] =

@@ -16,6 +16,7 @@ static const char *const PATTERNS[TRAIT_COUNT] = {
     [TRAIT_ORDERS_MEMORY] =
         WORD("atomic_work_item_fence|memory_order_(acq|release|seq)"
              "|atomic_(load|store|exchange|fetch_[a-z]+|compare_exchange_[a-z]+|flag_test_and_set)\\b"),
+    [TRAIT_MAY_LOCK] = "xchg|atomic_(compare_)?exchange",
     [TRAIT_COOPERATES] = "barrier|work_group_|wait_group_events|sub_group",
     [TRAIT_RENAMES_IDS] = "(\\b(define|defined|undef|ifdef|ifndef)[ \\t(]+|-[DU] *)"
                           "get_((global|local|group)(_linear)?_id|(global|local)_size|num_groups)\\b",

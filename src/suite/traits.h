@@ -7,6 +7,7 @@
 typedef enum {
     TRAIT_MAY_VARY,      /* an atomic, a sub-group or work-group function, or assembly */
     TRAIT_ORDERS_MEMORY, /* an atomic that orders other accesses */
+    TRAIT_MAY_LOCK,      /* an atomic exchange */
     TRAIT_COOPERATES,    /* a barrier or a copy, for which work-items need their group */
     TRAIT_RENAMES_IDS,   /* the preprocessor defines, removes or tests the functions that number work-items */
     TRAIT_SETS_LANES,    /* an assignment to some lanes of a vector */

@@ -115,8 +115,10 @@ static void judge_race(Reader *reader) {
         if (is_plain_read(&actors[i]) &&
             (calls(&actors[!i], "cmpxchg") || calls(&actors[!i], "compare_exchange")))
             return;
-    /* Work-items can hand data over behind a fence and an atomic, an order that Oclgrind does not know. */
-    if (reader->address.buffer && !share_a_group(reader) && plan_has_trait(plan, TRAIT_MAY_VARY) &&
+    /* Work-items can hand data over behind a fence and an atomic, an order that Oclgrind does not know.
+     * Within a group that takes a lock; a fence alone is a barrier gone wrong. */
+    gboolean is_between_groups = reader->address.buffer && !share_a_group(reader);
+    if (plan_has_trait(plan, is_between_groups ? TRAIT_MAY_VARY : TRAIT_MAY_LOCK) &&
         (reader->launch->saw_fence || plan_has_trait(plan, TRAIT_ORDERS_MEMORY))) {
         check_not_run(reader->sightings->check, reason_new(REASON_SIMULATOR_NO_FENCES));
         return;

@@ -2,11 +2,28 @@
 
 #include <string.h>
 
+#include "suite/program.h"
 #include "suite/traits.h"
 #include "support/error.h"
 #include "units/checking/merge.h"
 #include "units/simulation/cache.h"
 #include "units/simulation/unset.h"
+
+static gboolean may_have_local_memory(const Plan *plan) {
+    for (guint i = 0; i < plan->programs->len; i++)
+        if (program_mentions(plan->programs->pdata[i], "local") ||
+            program_mentions(plan->programs->pdata[i], "__local"))
+            return TRUE;
+    return FALSE;
+}
+
+/* Shared virtual memory may hold the device's own addresses, which mean nothing to the simulator. */
+static gboolean has_svm(const Plan *plan) {
+    for (guint i = 0; i < plan->buffers->len; i++)
+        if (((const Buffer *)plan->buffers->pdata[i])->storage == STORAGE_SVM)
+            return TRUE;
+    return FALSE;
+}
 
 /* Tracking values is the part of Oclgrind that fails most, so the rest then gets a pass without. */
 static gboolean search_scope(Search *search, Scope scope, Pass *pass, Depth *depth, GError **error) {
@@ -25,13 +42,14 @@ static gboolean search_scope(Search *search, Scope scope, Pass *pass, Depth *dep
         check_not_run(search->found, reason_new(REASON_SIMULATOR_OTHER_BRANCHES));
         return search_scope(search, scope, pass, depth, error);
     }
-    if (tracking_failed && !pass->failure)
+    gboolean was_tracked = can_track && !tracking_failed;
+    if (!was_tracked && !pass->failure && may_have_local_memory(search->order.plan))
         check_not_run(search->found, reason_new(REASON_SIMULATOR_NO_VALUES));
-    unset_weigh(search, scope, &pass->sightings);
+    unset_weigh(search, scope, !was_tracked && !pass->failure, &pass->sightings);
     merge_findings(search->found, pass->sightings.check);
     *depth = pass->failure                     ? DEPTH_GAVE_UP
              : !pass->is_whole || !finds_races ? DEPTH_EDGES
-             : can_track && !tracking_failed   ? DEPTH_FULL
+             : was_tracked                     ? DEPTH_FULL
                                                : DEPTH_ACCESSES;
     return TRUE;
 }
@@ -131,7 +149,7 @@ gboolean simulator_check(SimulationWorkers *workers, const SimulatorOrder *order
                         check->side,
                         {.macros = is_known && *portrait.text ? portrait.text : NULL},
                         order->patience,
-                        is_known && !check_has_kind(check, FAULT_TIMEOUT),
+                        is_known && !check_has_kind(check, FAULT_TIMEOUT) && !has_svm(order->plan),
                         order->has_open_results};
     Search search = {workers, common, check, found};
     /* The edges count with --deep too, since they show races that Oclgrind overlooks in two dimensions. */

@@ -7,7 +7,6 @@ static gboolean has_symptom(const Check *check) {
            check_has_kind(check, FAULT_CRASH) || check_has_kind(check, FAULT_TIMEOUT);
 }
 
-/* Runs the case with private variables that start as zeros, and again with a pattern in them. */
 /* The first launch whose results differ, or the last if only the faults do; else NULL. */
 static const Step *find_difference(const Plan *plan, const Pass *a, const Pass *b) {
     const Step *last = NULL;
@@ -21,8 +20,6 @@ static const Step *find_difference(const Plan *plan, const Pass *a, const Pass *
     return a->sightings.check->faults->len != b->sightings.check->faults->len ? last : NULL;
 }
 
-/* Runs the case with private variables that start as zeros, and with a pattern in them. A difference counts
- * if each run can be repeated. */
 /* Runs the case with private variables that start as zeros, and with a pattern in them. Returns the launch
  * where that makes a difference, if each run can be repeated. */
 static const Step *find_effect_of_variables(const Search *search, Scope scope) {
@@ -77,14 +74,14 @@ static gboolean may_be_lane_11(const Search *search, Scope scope) {
 }
 
 /* A stray read, a race or a missed barrier also gives unset values, which then say nothing new. */
-void unset_weigh(const Search *search, Scope scope, Sightings *sightings) {
+void unset_weigh(const Search *search, Scope scope, gboolean is_untracked, Sightings *sightings) {
     Check *check = sightings->check;
     guint unset = check_count_faults(check, REASON_SIMULATED_UNSET);
     if (check->faults->len > unset) {
         drop_unset_values(check);
         return;
     }
-    if (!unset_can_be_tracked(search->order.plan) && !sightings->fatal)
+    if (is_untracked)
         blame_by_effect(search, scope, check);
     gboolean is_open = unset ? may_be_lane_11(search, scope) : sightings->unset_use != NULL;
     if (!is_open)

@@ -58,7 +58,7 @@ char *portrait_macros(const Subject *subject) {
     g_autoptr(GTree) names = g_tree_new_full(compare_names, NULL, g_free, NULL);
     for (guint i = 0; i < subject->plan->programs->len; i++)
         find_tested_macros(subject->plan->programs->pdata[i], names);
-    g_autofree char *kernels = g_tree_nnodes(names) ? ask_compiler(subject->device, names) : NULL;
+    g_autofree char *kernels = g_tree_nnodes(names) ? ask_compiler(subject->device, names) : g_strdup("");
     GString *prelude = g_string_new(NULL);
     for (GTreeNode *node = g_tree_node_first(names); node; node = g_tree_node_next(node)) {
         const char *name = g_tree_node_key(node);

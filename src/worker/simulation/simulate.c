@@ -117,7 +117,6 @@ static GPtrArray *build_as(const Simulation *simulation, const SimulationOrder *
 }
 
 /* Oclgrind 21.10 compiles nothing as OpenCL C 3.0, and runs 1.2 better than 2.0. */
-/* Oclgrind 21.10 compiles nothing as OpenCL C 3.0, and runs 1.2 better than 2.0. */
 static GPtrArray *build(const Simulation *simulation, const SimulationOrder *order, GError **error) {
     GPtrArray *calls = asks_for_version_2(simulation->subject.plan)
                            ? NULL
@@ -221,7 +220,6 @@ static gboolean run_excerpt(Simulation *simulation, const SimulationOrder *order
     return ran;
 }
 
-/* Padding, and elements for which expect() gives nil, may hold anything. */
 /* Oclgrind prints its counts of instructions to standard output. */
 static gboolean run_watching_shuffles(Simulation *simulation, const SimulationOrder *order, Answer *answer,
                                       GError **error) {

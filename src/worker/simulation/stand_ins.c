@@ -1,5 +1,7 @@
 #include "worker/simulation/stand_ins.h"
 
+#include <string.h>
+
 /* Oclgrind supplies a built-in function only where the program has no body for it, and finds it by its name
  * alone. So a body replaces it, whatever macros the source has, and a label still reaches the original.
  * `nodebug` makes a report name the caller's line. */
@@ -95,6 +97,7 @@ char *stand_ins_source(Scope scope) {
 
 Launch stand_ins_arrange(const Launch *launch, const Excerpt *excerpt, IdTable *table) {
     Launch part = *launch;
+    memcpy(part.workgroup, excerpt->piece_size, sizeof part.workgroup);
     table->saw_fence = 0;
     table->dimensions = launch->dimensions;
     for (guint d = 0; excerpt->pieces->len && d < 3; d++) {
@@ -109,7 +112,7 @@ Launch stand_ins_arrange(const Launch *launch, const Excerpt *excerpt, IdTable *
             table->pieces[i].first_global_id[d] =
                 table->offset[d] + piece->group[d] * excerpt->group_size[d] + piece->first_local_id[d];
         }
-        part.workgroup[d] = excerpt->piece_size[d];
+
         part.global[d] = excerpt->piece_size[d] * (d == 0 ? excerpt->pieces->len : 1);
         part.offset[d] = 0;
     }
