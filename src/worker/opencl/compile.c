@@ -34,12 +34,13 @@ static char *log_of(Device *device, cl_program handle, const Program *program) {
     return g_utf8_make_valid(named, (gssize)MIN(strlen(named), MAX_LOG_LENGTH));
 }
 
-/* Only the first error counts: later ones may follow from it, as when a variable is called `half`. */
+/* Only the first error counts: later ones may follow from it, as when a variable is called `half`. NVIDIA's
+ * compiler only warns of an unknown function, and fails later with no such word. */
 static char *first_error(const char *log) {
     const char *start = strstr(log, "error:");
     while (start && start > log && start[-1] != '\n')
         start--;
-    return start ? g_strndup(start, strcspn(start, "\n")) : g_strdup("");
+    return start ? g_strndup(start, strcspn(start, "\n")) : g_strdup(log);
 }
 
 /* Returns the file and line of an error, or NULL. PoCL puts them after the word `error`, and others before.

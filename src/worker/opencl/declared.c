@@ -67,23 +67,13 @@ static char *compare_fields(const GArray *fields, const cl_int *answers) {
     return NULL;
 }
 
-/* The spare lane of a vector of three is within its field, and NVIDIA's compiler fills it. */
-static gboolean is_within_field(const Layout *layout, size_t byte) {
-    for (guint i = 0; layout->kind == LAYOUT_STRUCT && i < layout->member_count; i++) {
-        const Member *member = &layout->members[i];
-        if (byte >= member->offset && byte - member->offset < MAX(member->length, 1) * member->layout->size)
-            return is_within_field(member->layout, (byte - member->offset) % member->layout->size);
-    }
-    return layout->kind != LAYOUT_STRUCT;
-}
-
 /* A field that the suite forgot may fit into what it takes for padding, which is never judged. */
 static char *compare_padding(const Call *call, guint index, const Layout *layout) {
     g_autoptr(GBytes) real = used_bytes_of_parameter(call, index);
     size_t size = 0;
     const guint8 *used = g_bytes_get_data(real, &size);
     for (size_t i = 0; i < MIN(size, layout->size); i++)
-        if (used[i] && !is_within_field(layout, i))
+        if (used[i] && !layout->used[i])
             return g_strdup_printf("has a field at byte %zu, and the suite's Struct has padding there", i);
     return NULL;
 }

@@ -18,13 +18,20 @@ static char *question_about(const char *type_name, size_t size) {
             g_string_append_printf(text, "%s,", NUMBERS[n]);
         g_string_append(text, "};\n");
     }
-    return g_string_free(
-        g_string_append(text, "kernel void clgauge_probe(global uchar *clgauge_used) {\n"
-                              "    size_t clgauge_i = get_global_id(0);\n"
-                              "    clgauge_used[clgauge_i] = ((constant uchar *)clgauge_filled_0)[clgauge_i] "
-                              "| ((constant uchar *)clgauge_filled_1)[clgauge_i];\n"
-                              "}\n"),
-        FALSE);
+    /* NVIDIA's compiler gives a vector of three in a constant only three lanes, so all that follows moves.
+     * The byte after the answer is from such a spare lane, and shows that. */
+    g_string_append_printf(
+        text,
+        "constant struct { int3 clgauge_a; int clgauge_b; } clgauge_control[] = {1, 1, 1, 1};\n"
+        "kernel void clgauge_probe(global uchar *clgauge_used) {\n"
+        "    size_t clgauge_i = get_global_id(0);\n"
+        "    clgauge_used[clgauge_i] = clgauge_i == %zu ? ((constant uchar "
+        "*)clgauge_control)[get_local_id(0) + 12] :\n"
+        "        ((constant uchar *)clgauge_filled_0)[clgauge_i] | ((constant uchar "
+        "*)clgauge_filled_1)[clgauge_i];\n"
+        "}\n",
+        size);
+    return g_string_free(text, FALSE);
 }
 
 static GBytes *ask_compiler(const Call *call, const char *type_name) {
@@ -36,15 +43,18 @@ static GBytes *ask_compiler(const Call *call, const char *type_name) {
     const Build *probe = build_program(
         device, call->build->program,
         &(Variant){.side_options = call->build->options, .options = "-w", .appendix = question}, NULL);
-    g_autoptr(Memory) memory = memory_new(device, size, NULL);
-    g_autofree guint8 *used = g_malloc(size);
+    g_autoptr(Memory) memory = memory_new(device, size + 1, NULL);
+    g_autofree guint8 *used = g_malloc(size + 1);
     gboolean ran =
         memory &&
         build_enqueue(device, probe,
-                      (OwnLaunch){"clgauge_probe", sizeof(cl_mem), (const void *)&memory, 0, size, 1},
+                      (OwnLaunch){"clgauge_probe", sizeof(cl_mem), (const void *)&memory, 0, size + 1, 1},
                       NULL) &&
-        memory_read(device, memory, 0, size, used, NULL);
-    return g_bytes_new(used, ran ? size : 0);
+        memory_read(device, memory, 0, size + 1, used, NULL);
+    gboolean may_have_moved = ran && used[size] &&
+                              g_regex_match_simple("(char|short|int|long|half|float|double)3\\b|##",
+                                                   call->build->program->text, G_REGEX_RAW, 0);
+    return g_bytes_new(used, ran && !may_have_moved ? size : 0);
 }
 
 GBytes *used_bytes_of_parameter(const Call *call, guint index) {
