@@ -138,6 +138,19 @@ static void test_open_group_size(void) {
     assert_outcome(box, &(Outcome){"k/4096", "failed", "out-of-bounds", "its local array"});
 }
 
+static void test_wrong_value_beside_unset_one(void) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "bench/k.cl", KERNEL("int v; if (i < n) v = 1; v = abs(v); if (i < n) y[i] = v;"));
+    sandbox_write(
+        box, "bench/k.lua",
+        "check { name = 'k', case = function()\n"
+        "  local y = output('y', Int32, 100)\n"
+        "  launch(kernel('k.cl', 'k'), { range = 100, workgroup = 64 }, y, 100)\n  expect(y, 2)\nend }");
+    sandbox_expect(box, 1, "clgauge check");
+    assert_contains(box->out, "wrong-value in y");
+    assert_lacks(box->out, "uninitialized");
+}
+
 static void test_lock(void) {
     g_autoptr(Sandbox) box = sandbox_new();
     write_sizes(
@@ -209,6 +222,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/simulation/cache-follows-changes", test_cache_follows_changes);
     g_test_add_func("/simulation/fault-after-many-reports", test_fault_after_many_reports);
     g_test_add_func("/simulation/open-group-size", test_open_group_size);
+    g_test_add_func("/simulation/wrong-value-beside-unset-one", test_wrong_value_beside_unset_one);
     g_test_add_func("/simulation/lock", test_lock);
     g_test_add_func("/simulation/invalid-event", test_invalid_event);
     g_test_add_func("/simulation/slow-kernel", test_slow_kernel);

@@ -2,9 +2,9 @@
 
 #include "suite/traits.h"
 
+/* Results that vary, and crashes, point to unset values. A wrong value has too many other causes. */
 static gboolean has_symptom(const Check *check) {
-    return check_has_kind(check, FAULT_RACE) || check_has_kind(check, FAULT_WRONG_VALUE) ||
-           check_has_kind(check, FAULT_CRASH) || check_has_kind(check, FAULT_TIMEOUT);
+    return check_has_kind(check, FAULT_RACE) || check_has_kind(check, FAULT_CRASH);
 }
 
 /* The first launch whose results differ, or the last if only the faults do; else NULL. */
