@@ -63,7 +63,7 @@ const Buffer **plan_match_buffers(const Plan *base, const Plan *head) {
 
 gboolean step_takes(const Step *step, const Buffer *buffer) {
     for (guint i = 0; step->launch && i < step->launch->arguments->len; i++)
-        if (g_array_index(step->launch->arguments, Argument, i).buffer == buffer)
+        if (launch_argument(step->launch, i)->buffer == buffer)
             return TRUE;
     return FALSE;
 }
@@ -81,4 +81,11 @@ char *plan_name_kernels(const Plan *plan) {
             g_string_append(names, name);
     }
     return g_string_free(names, FALSE);
+}
+
+gboolean plan_has_storage(const Plan *plan, Storage storage) {
+    for (guint i = 0; i < plan->buffers->len; i++)
+        if (((const Buffer *)plan->buffers->pdata[i])->storage == storage)
+            return TRUE;
+    return FALSE;
 }

@@ -170,6 +170,9 @@ char *plan_name_kernels(const Plan *plan);
 /* Appends the plan's programs to a list, but for those whose digest it has. Says whether any was new. */
 gboolean plan_gather_programs(const Plan *plan, GPtrArray *programs);
 
+/* Whether that kind of memory holds any of its buffers. */
+gboolean plan_has_storage(const Plan *plan, Storage storage);
+
 /* FALSE where one of its programs is SPIR-V, which can be neither altered nor simulated. */
 gboolean plan_has_source(const Plan *plan);
 

@@ -19,8 +19,8 @@ typedef struct {
     guint last_novelty; /* the position of the last write, or launch that was like no earlier one */
 } Progression;
 
-/* Oclgrind's own limits are those of a small device. Huge pages halve the time that it takes to set up the
- * search for races. */
+/* Oclgrind's own limits are those of a small device. Huge pages spare the search for races many page faults.
+ */
 static Worker *start_simulator(const Setup *setup, Side side, GError **error) {
     g_auto(GStrv) wrapper =
         g_strsplit("oclgrind --max-errors 2000000000 --global-mem-size 4294967295 --local-mem-size 1048576 "
@@ -54,8 +54,8 @@ static gboolean same_arguments(const Launch *a, const Launch *b) {
                     memcmp(a->offset, b->offset, sizeof a->offset) == 0 &&
                     a->arguments->len == b->arguments->len;
     for (guint i = 0; same && i < a->arguments->len; i++) {
-        const Argument *x = &g_array_index(a->arguments, Argument, i);
-        const Argument *y = &g_array_index(b->arguments, Argument, i);
+        const Argument *x = launch_argument(a, i);
+        const Argument *y = launch_argument(b, i);
         same = x->buffer == y->buffer && x->slice.first == y->slice.first && x->local_size == y->local_size &&
                x->number.real == y->number.real &&
                (x->bytes && y->bytes ? g_bytes_equal(x->bytes, y->bytes) : x->bytes == y->bytes);
@@ -66,7 +66,7 @@ static gboolean same_arguments(const Launch *a, const Launch *b) {
 /* How a launch stands to those before it. */
 typedef enum { NOVELTY_REPEAT, NOVELTY_INPUTS, NOVELTY_KERNEL } Novelty;
 
-/* A launch is a repeat if one since the last novelty had its kernel and arguments.  */
+/* A launch is a repeat if one since the last novelty had its kernel and arguments. */
 static Novelty novelty_of(Progression *run, guint position) {
     const GPtrArray *steps = run->order->plan->steps;
     const Launch *launch = ((const Step *)steps->pdata[position])->launch;

@@ -171,7 +171,7 @@ static void count_user(const Reader *reader) {
 
 static gboolean takes_scratch(const Launch *launch) {
     for (guint i = 0; i < launch->arguments->len; i++) {
-        const Buffer *buffer = g_array_index(launch->arguments, Argument, i).buffer;
+        const Buffer *buffer = launch_argument(launch, i)->buffer;
         if (buffer && buffer->role == ROLE_SCRATCH)
             return TRUE;
     }

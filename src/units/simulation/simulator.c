@@ -11,16 +11,7 @@
 
 static gboolean may_have_local_memory(const Plan *plan) {
     for (guint i = 0; i < plan->programs->len; i++)
-        if (program_mentions(plan->programs->pdata[i], "local") ||
-            program_mentions(plan->programs->pdata[i], "__local"))
-            return TRUE;
-    return FALSE;
-}
-
-/* Shared virtual memory may hold the device's own addresses, which mean nothing to the simulator. */
-static gboolean has_svm(const Plan *plan) {
-    for (guint i = 0; i < plan->buffers->len; i++)
-        if (((const Buffer *)plan->buffers->pdata[i])->storage == STORAGE_SVM)
+        if (program_mentions_local_memory(plan->programs->pdata[i]))
             return TRUE;
     return FALSE;
 }
@@ -145,12 +136,12 @@ gboolean simulator_check(SimulationWorkers *workers, const SimulatorOrder *order
     gboolean is_known = simulation_ask_device(
         workers, &(Question){ASK_PORTRAIT, check->side, .name = check->name}, &portrait);
     g_autoptr(Check) found = check_new(check->name, check->side);
-    PassOrder common = {order->plan,
-                        check->side,
-                        {.macros = is_known && *portrait.text ? portrait.text : NULL},
-                        order->patience,
-                        is_known && !check_has_kind(check, FAULT_TIMEOUT) && !has_svm(order->plan),
-                        order->has_open_results};
+    /* Shared virtual memory may hold the device's own addresses, which mean nothing to the simulator. */
+    gboolean can_feed =
+        is_known && !check_has_kind(check, FAULT_TIMEOUT) && !plan_has_storage(order->plan, STORAGE_SVM);
+    PassOrder common = {
+        order->plan,     check->side, {.macros = is_known && *portrait.text ? portrait.text : NULL},
+        order->patience, can_feed,    order->has_open_results};
     Search search = {workers, common, check, found};
     /* The edges count with --deep too, since they show races that Oclgrind overlooks in two dimensions. */
     g_autoptr(Check) at_edges = search_edges_once(&search, portrait.digest, depth);

@@ -39,10 +39,7 @@ static const Step *find_effect_of_variables(const Search *search, Scope scope) {
 }
 
 gboolean unset_can_be_tracked(const Plan *plan) {
-    for (guint i = 0; i < plan->buffers->len; i++)
-        if (((const Buffer *)plan->buffers->pdata[i])->storage == STORAGE_IMAGE)
-            return FALSE;
-    return TRUE;
+    return !plan_has_storage(plan, STORAGE_IMAGE);
 }
 
 static void blame_by_effect(const Search *search, Scope scope, Check *check) {

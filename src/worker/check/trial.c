@@ -206,7 +206,7 @@ static gboolean inspect(Trial *trial, const Step *step, const GPtrArray *aparts,
 static gboolean scrub_for(Trial *trial, const Step *step, const Call *call, GError **error) {
     Device *device = trial->subject->device;
     const Program *program = step->launch->kernel.program;
-    if (!program_mentions(program, "local") && !program_mentions(program, "__local"))
+    if (!program_mentions_local_memory(program))
         return TRUE;
     guint64 bytes = 0;
     size_t answer_size = 0;
@@ -322,7 +322,7 @@ const void *trial_peek(Trial *trial, const Buffer *buffer, GError **error) {
 
 const void *trial_read(Trial *trial, const Buffer *buffer, GError **error) {
     const Slot *slot = &trial->slots[buffer->position];
-    return buffer->role == ROLE_SCRATCH ? padded_contents(slot->padded, error) : slot->result;
+    return buffer->role == ROLE_SCRATCH ? trial_peek(trial, buffer, error) : slot->result;
 }
 
 double trial_device_ns(const Trial *trial) {

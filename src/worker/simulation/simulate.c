@@ -265,7 +265,7 @@ static gboolean add_result(const Simulation *simulation, const Call *call, guint
 static char *digest_results(const Simulation *simulation, const Call *call, GError **error) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     for (guint i = 0; i < call->launch->arguments->len; i++) {
-        const Buffer *buffer = g_array_index(call->launch->arguments, Argument, i).buffer;
+        const Buffer *buffer = launch_argument(call->launch, i)->buffer;
         if (buffer && is_result(buffer) && !add_result(simulation, call, i, checksum, error))
             return NULL;
     }
